@@ -1,0 +1,56 @@
+//! Turning an item into a trait object, which stable Rust does for `Box` and `Rc` only.
+
+use std::rc::Rc;
+
+use super::{Class, Pooled, Shared};
+use crate::kind::Node;
+
+/// Turns a [`Pooled`] or [`Shared`] item into a trait object, keeping its marker.
+///
+/// For an owned item the trait must have [`Class`] as a supertrait; for a shared one any trait will
+/// do. A recover files the item by its own type, and `downcast` goes back to it.
+///
+/// ```
+/// use laya_pool::shared::*;
+/// use std::fmt::Display;
+///
+/// let label: Shared<dyn Display> = upcast!(Shared::new(5_u8) => dyn Display);
+/// recover("label", label);
+/// assert_eq!(*get_item::<u8>("label").unwrap().borrow(), 5);
+/// ```
+#[macro_export]
+macro_rules! upcast {
+    ($item:expr => $target:ty) => {
+        $crate::__private::Upcast::<$target>::upcast($item, |pointer| pointer)
+    };
+}
+
+/// The macro's closure is where the compiler sees both types, and coerces the pointer.
+#[doc(hidden)]
+pub trait Upcast<U: ?Sized> {
+    type From;
+    type To;
+    type Output;
+
+    fn upcast(item: Self, coerce: fn(Self::From) -> Self::To) -> Self::Output;
+}
+
+impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
+    type From = Box<T>;
+    type To = Box<U>;
+    type Output = Pooled<U>;
+
+    fn upcast(item: Self, coerce: fn(Box<T>) -> Box<U>) -> Pooled<U> {
+        Pooled { ticket: item.ticket, value: coerce(item.value) }
+    }
+}
+
+impl<T: ?Sized, U: ?Sized> Upcast<U> for Shared<T> {
+    type From = Rc<Node<T>>;
+    type To = Rc<Node<U>>;
+    type Output = Shared<U>;
+
+    fn upcast(item: Self, coerce: fn(Rc<Node<T>>) -> Rc<Node<U>>) -> Shared<U> {
+        Shared(coerce(item.0))
+    }
+}

@@ -1,0 +1,102 @@
+//! The registry of owned items, which all threads share.
+
+use std::any::Any;
+use std::sync::{Arc, PoisonError};
+
+use super::{Kind, Subject};
+use crate::registry::seat::{self, SEATS};
+use crate::registry::sync::{RwLock, global, per_thread};
+use crate::registry::{Cache, Lane, ShardCell, SpinLock, Store, Table};
+use crate::settings::HookSet;
+
+global! { static TABLE: RwLock<Table<Global>> = RwLock::new(Table::new()); }
+// It has no destructor, so reading it needs no check and works until the thread's very end.
+per_thread! { static CACHE: Cache<Global> = Cache::new(); }
+
+#[derive(Clone, Copy)]
+pub struct Global;
+
+impl Store for Global {
+    type Idle = Box<dyn Any + Send>;
+    type Hook = Arc<dyn Fn(&mut dyn Any) -> bool + Send + Sync>;
+    type Hooks = Arc<HookSet<Self::Hook>>;
+    type Lock<T: 'static> = SpinLock<T>;
+    type Shards = [ShardCell<Self>; SEATS];
+    type LanePtr = &'static Lane<Self>;
+
+    fn new_lane() -> Self::LanePtr {
+        Box::leak(Box::default())
+    }
+
+    #[inline]
+    fn seat() -> usize {
+        seat::current()
+    }
+
+    #[inline(always)]
+    fn is_ready(_: &Self::Idle, _: bool) -> bool {
+        true
+    }
+
+    fn read<R>(look: impl FnOnce(&Table<Self>) -> R) -> Option<R> {
+        Some(look(&TABLE.read().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    fn write<R>(edit: impl FnOnce(&mut Table<Self>) -> R) -> Option<R> {
+        Some(edit(&mut TABLE.write().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    #[inline(always)]
+    fn cache<R>(look: impl FnOnce(&Cache<Self>) -> Option<R>) -> Option<R> {
+        CACHE.try_with(look).ok()?
+    }
+
+    fn remember(edit: impl FnOnce(&Cache<Self>)) {
+        let _ = CACHE.try_with(edit);
+    }
+}
+
+impl Kind for Global {
+    type View<'a> = &'a mut dyn Any;
+
+    const IS_SHARED: bool = false;
+
+    #[inline]
+    fn view(idle: &mut Self::Idle) -> Self::View<'_> {
+        &mut **idle
+    }
+
+    fn chain(first: Self::Hook, second: Self::Hook) -> Self::Hook {
+        Arc::new(move |item| first(item) && second(item))
+    }
+}
+
+impl Global {
+    pub fn hook<T: 'static>(
+        call: impl Fn(&mut T) -> bool + Send + Sync + 'static,
+    ) -> <Self as Store>::Hook {
+        Arc::new(move |item| item.downcast_mut().is_some_and(&call))
+    }
+}
+
+impl Subject<Global> for &mut dyn Any {
+    #[inline]
+    fn call(&mut self, hook: &<Global as Store>::Hook) -> bool {
+        hook(*self)
+    }
+
+    fn ask<T: 'static>(&self, predicate: impl FnOnce(&T) -> bool) -> Option<bool> {
+        self.downcast_ref().map(predicate)
+    }
+}
+
+#[cfg(all(test, target_pointer_width = "64", not(laya_pool_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shard_is_one_cache_line_and_a_lane_is_ten() {
+        assert_eq!(size_of::<ShardCell<Global>>(), 64);
+        assert_eq!(size_of::<Lane<Global>>(), 640);
+    }
+}

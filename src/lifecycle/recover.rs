@@ -1,0 +1,188 @@
+//! Recovering one item.
+
+use super::{Address, Config, Target};
+use crate::item::{IntoItem, Item};
+use crate::kind::{Kind, Subject, hooks};
+use crate::panics::Panics;
+use crate::registry::{ItemType, Locked, Stamp, Ticket};
+use crate::settings::Step;
+use crate::stats::Recovered;
+
+/// Recovers anything that `recover` accepts, at the address that suits the item's stamp.
+#[inline(always)]
+pub fn recover<'a, R: IntoItem>(
+    handle: R,
+    address: impl FnOnce(Stamp) -> Address<'a, <R::Item as Item>::Kind>,
+) -> Recovered {
+    match handle.into_item() {
+        Ok(item) => recover_item(address(item.stamp()), item),
+        Err(item_type) => ignore(address(Stamp::NONE), item_type),
+    }
+}
+
+/// Recovers an item under its own sign.
+#[inline(always)]
+pub fn release<I: Item>(item: I) -> Recovered {
+    recover_item(Address::Origin(item.stamp()), item)
+}
+
+#[inline(always)]
+pub fn recover_item<I: Item>(address: Address<'_, I::Kind>, mut item: I) -> Recovered {
+    if let Some(route) = address.shortcut(item.item_type()) {
+        if route.stamp == item.stamp() && item.is_live() {
+            if let Some(mut shard) = route.try_shard() {
+                if shard.room() > 0 && shard.hooks_for(Step::Recover).is_none() {
+                    item.end().redeem();
+                    shard.push(item.into_idle());
+                    return Recovered::Kept;
+                }
+            }
+        }
+    }
+    recover_slowly(address, item)
+}
+
+#[cold]
+#[inline(never)]
+fn recover_slowly<I: Item>(address: Address<'_, I::Kind>, mut item: I) -> Recovered {
+    let item_type = item.item_type();
+    if !item.is_live() {
+        return ignore(address, item_type);
+    }
+    if let Address::Pool(config) = address {
+        if is_foreign(
+            config,
+            &item,
+            Target::new(address, item_type).map(|target| target.route.stamp),
+        ) {
+            if !I::Kind::IS_SHARED {
+                recover_slowly(Address::Origin(item.stamp()), item);
+            }
+            return Recovered::Foreign;
+        }
+    }
+    let ticket = item.end();
+    recover_erased(address, item_type, item.into_idle(), ticket)
+}
+
+/// Counts a recover that does nothing. It registers no sign.
+#[cold]
+#[inline(never)]
+pub(super) fn ignore<K: Kind>(address: Address<'_, K>, item_type: ItemType) -> Recovered {
+    let address = match address {
+        Address::Sign(sign) => Address::KnownSign(sign),
+        Address::OriginOrClass(stamp) => Address::Origin(stamp),
+        Address::Pool(config) => {
+            log::warn!(
+                "pool {:?} ignored a {} that was already recovered",
+                config.sign,
+                item_type.name()
+            );
+            address
+        }
+        _ => address,
+    };
+    if let Some(mut target) = Target::new(address, item_type) {
+        target.lock(|lane, _| lane.ignore());
+    }
+    Recovered::Ignored
+}
+
+/// Whether a typed pool, whose lane has the stamp `own`, must turn the item away. It then warns.
+pub(super) fn is_foreign<I: Item>(config: &Config<I::Kind>, item: &I, own: Option<Stamp>) -> bool {
+    if own == Some(item.stamp()) {
+        return false;
+    }
+    let Some(sign) = item.stamp().sign::<I::Kind>().filter(|sign| **sign != *config.sign) else {
+        return false;
+    };
+    log::warn!(
+        "pool {:?} refused a {} that belongs to {sign:?}",
+        config.sign,
+        item.item_type().name()
+    );
+    true
+}
+
+/// Runs the hooks on an item that has ended, and files it.
+#[inline]
+pub fn recover_erased<K: Kind>(
+    address: Address<'_, K>,
+    item_type: ItemType,
+    mut idle: K::Idle,
+    ticket: Ticket<K>,
+) -> Recovered {
+    let found = Target::new(address, item_type)
+        .and_then(|mut target| Some((target.hooks_for(Step::Recover)?, target)));
+    let Some((hooks, mut target)) = found else {
+        return Recovered::Discarded;
+    };
+    Panics::defer(|panics| {
+        let mut accepted = true;
+        if let Some(hooks) = &hooks {
+            let mut item = K::view(&mut idle);
+            let life = item.life();
+            accepted = hooks::vet::<K>(&mut item, hooks, panics);
+            if item.life() != life {
+                ticket.leave();
+                return Recovered::Ignored;
+            }
+        }
+        if accepted && ticket.stamp() == target.route.stamp {
+            if let Some(mut shard) = target.route.shard().filter(|shard| shard.room() > 0) {
+                shard.push(idle);
+                ticket.redeem();
+                return Recovered::Kept;
+            }
+        }
+        file_slowly(&mut target, idle, ticket, accepted, hooks.as_ref(), panics)
+    })
+}
+
+#[inline(never)]
+fn file_slowly<K: Kind>(
+    target: &mut Target<'_, K>,
+    idle: K::Idle,
+    ticket: Ticket<K>,
+    accepted: bool,
+    hooks: Option<&K::Hooks>,
+    panics: &mut Panics,
+) -> Recovered {
+    // Out here, so that they outlive a `lock` that finds no lane.
+    let mut idle = Some(idle);
+    let mut owed = hooks.cloned();
+    let stamp = target.lock(|lane, stamp| {
+        idle = idle.take().and_then(|idle| file(lane, stamp, idle, ticket.stamp(), accepted).err());
+        if idle.is_some() && owed.is_none() {
+            owed = lane.hooks();
+        }
+        stamp
+    });
+    if stamp == Some(ticket.stamp()) {
+        ticket.redeem();
+    } else {
+        ticket.leave();
+    }
+    let Some(idle) = idle else { return Recovered::Kept };
+    hooks::destroy::<K>(idle, owed.as_ref(), panics);
+    Recovered::Discarded
+}
+
+/// Puts an item from `origin` in the lane of `stamp`, or returns it to be destroyed.
+fn file<K: Kind>(
+    lane: &mut Locked<'_, K>,
+    stamp: Stamp,
+    mut idle: K::Idle,
+    origin: Stamp,
+    accepted: bool,
+) -> Result<(), K::Idle> {
+    if origin != stamp {
+        lane.adopt(origin);
+        K::view(&mut idle).file(stamp);
+    }
+    if accepted {
+        return lane.put(idle);
+    }
+    lane.refuse();
+    Err(idle)
+}

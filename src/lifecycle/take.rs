@@ -1,0 +1,224 @@
+//! Taking one item.
+
+use std::convert::Infallible;
+
+use super::{Address, Target};
+use crate::item::{Handle, Item};
+use crate::kind::{Global, Kind, Local, hooks};
+use crate::panics::Panics;
+use crate::registry::{ItemType, Route, Stamp, Store};
+use crate::settings::Step;
+
+/// The type of the placing closure that most takes do not have.
+type NoPlace<H> = fn(&mut <H as Handle>::Value);
+
+#[inline(always)]
+fn take_plain<H: Handle>(address: Address<'_, H::Kind>, will_edit: bool) -> Option<H> {
+    let route = address.shortcut(ItemType::of::<H::Value>())?;
+    let idle = {
+        let mut shard = route.try_shard()?;
+        if shard.hooks_for(Step::Take).is_some() {
+            return None;
+        }
+        shard.pop(will_edit)?
+    };
+    let mut item = H::from_idle(idle);
+    item.begin(route.stamp);
+    Some(item)
+}
+
+/// Takes an idle item, if there is one.
+#[inline(always)]
+pub fn take<H: Handle>(sign: &str) -> Option<H> {
+    #[cold]
+    #[inline(never)]
+    fn slowly<H: Handle>(sign: &str) -> Option<H> {
+        let mut target = Target::new(Address::KnownSign(sign), ItemType::of::<H::Value>())?;
+        let (item, hooks) = reuse(&mut target, false)?;
+        Some(hand_out(item, hooks, None::<NoPlace<H>>))
+    }
+    match take_plain(Address::KnownSign(sign), false) {
+        None => slowly(sign),
+        item => item,
+    }
+}
+
+#[inline(always)]
+pub fn try_take_or_make<H: Handle, E>(
+    address: Address<'_, H::Kind>,
+    make: impl FnOnce() -> Result<H, E>,
+) -> Result<H, E> {
+    match take_plain(address, false) {
+        Some(item) => Ok(item),
+        None => take_slowly(address, make, None::<NoPlace<H>>),
+    }
+}
+
+#[inline(always)]
+pub fn take_or_make<H: Handle>(address: Address<'_, H::Kind>, make: impl FnOnce() -> H) -> H {
+    let Ok(item) = try_take_or_make(address, || Ok::<H, Infallible>(make()));
+    item
+}
+
+/// As `take_or_make`, with `place` run before the take hook.
+#[inline(always)]
+pub fn take_with<H: Handle>(
+    address: Address<'_, H::Kind>,
+    make: impl FnOnce() -> H,
+    place: impl FnOnce(&mut H::Value),
+) -> H {
+    if let Some(item) = take_plain(address, true) {
+        return hand_out(item, None, Some(place));
+    }
+    let Ok(item) = take_slowly(address, || Ok::<H, Infallible>(make()), Some(place));
+    item
+}
+
+#[cold]
+#[inline(never)]
+fn take_slowly<H: Handle, E>(
+    address: Address<'_, H::Kind>,
+    make: impl FnOnce() -> Result<H, E>,
+    place: Option<impl FnOnce(&mut H::Value)>,
+) -> Result<H, E> {
+    let mut target = Target::new(address, ItemType::of::<H::Value>());
+    let (item, hooks) = match target.as_mut().and_then(|target| reuse(target, place.is_some())) {
+        Some(reused) => reused,
+        None => admit(address, target, make()?),
+    };
+    Ok(hand_out(item, hooks, place))
+}
+
+type Hooks<H> = Option<<<H as Item>::Kind as Store>::Hooks>;
+
+#[inline(always)]
+fn hand_out<H: Handle>(
+    mut item: H,
+    hooks: Hooks<H>,
+    place: Option<impl FnOnce(&mut H::Value)>,
+) -> H {
+    if let Some(place) = place {
+        item.edit(place);
+    }
+    if let Some(hooks) = hooks {
+        hooks::run::<H::Kind>(&mut item.view(), &hooks, Step::Take);
+    }
+    item
+}
+
+/// Counts a factory's item as in use.
+fn admit<H: Handle>(
+    address: Address<'_, H::Kind>,
+    target: Option<Target<'_, H::Kind>>,
+    mut item: H,
+) -> (H, Hooks<H>) {
+    item.reclaim();
+    let admitted = target.and_then(|mut target| {
+        target.lock(|lane, stamp| {
+            lane.admit();
+            item.begin(stamp);
+            lane.home().hooks_for(Step::Take).cloned()
+        })
+    });
+    let hooks = admitted.unwrap_or_else(|| match address {
+        // The thread is exiting, but its pool's items should still be made ready.
+        Address::Pool(config) => config.settings.hooks.clone(),
+        _ => None,
+    });
+    (item, hooks)
+}
+
+/// Finds an idle item that `keep_if` still accepts, or counts a miss.
+#[inline]
+fn reuse<H: Handle>(target: &mut Target<'_, H::Kind>, will_edit: bool) -> Option<(H, Hooks<H>)> {
+    loop {
+        let mut top = None;
+        let draw = draw(target, 1, will_edit, |idle| top = Some(idle))?;
+        let Some(idle) = top else {
+            count_miss(&target.route);
+            return None;
+        };
+        let mut item = H::from_idle(idle);
+        let accepted = Panics::defer(|panics| {
+            if draw.screen(&mut item, panics) {
+                return Some(item);
+            }
+            draw.refuse(&target.route, item.into_idle(), panics);
+            None
+        });
+        if let Some(item) = accepted {
+            return Some((item, draw.hooks));
+        }
+    }
+}
+
+/// The terms on which items left a lane. They count as in use, but are not live yet.
+pub(super) struct Draw<K: Kind> {
+    stamp: Stamp,
+    pub hooks: Option<K::Hooks>,
+    /// Whether a single item was drawn, and set a new peak.
+    raised_peak: bool,
+}
+
+/// Gives `sink` up to `count` idle items under one lock.
+#[inline]
+pub(super) fn draw<K: Kind>(
+    target: &mut Target<'_, K>,
+    count: usize,
+    will_edit: bool,
+    mut sink: impl FnMut(K::Idle),
+) -> Option<Draw<K>> {
+    if let Some(mut shard) = target.route.shard().filter(|shard| shard.slack() >= count) {
+        let hooks = shard.hooks_for(Step::Take).cloned();
+        let will_edit = will_edit || hooks.is_some();
+        if (0..count).map_while(|_| shard.pop(will_edit)).map(&mut sink).count() > 0 {
+            return Some(Draw { stamp: target.route.stamp, hooks, raised_peak: false });
+        }
+    }
+    target.lock(|lane, stamp| {
+        let hooks = lane.home().hooks_for(Step::Take).cloned();
+        let will_edit = will_edit || hooks.is_some();
+        let raised_peak = count == 1 && lane.is_at_peak();
+        (0..count).map_while(|_| lane.take(will_edit)).for_each(sink);
+        Draw { stamp, hooks, raised_peak }
+    })
+}
+
+impl<K: Kind> Draw<K> {
+    /// Makes a drawn item live, unless `keep_if` refuses it.
+    #[inline]
+    pub fn screen<H: Handle<Kind = K>>(&self, item: &mut H, panics: &mut Panics) -> bool {
+        let keeps = self
+            .hooks
+            .as_ref()
+            .is_none_or(|hooks| hooks::keeps::<K>(&mut item.view(), hooks, panics));
+        // A callback's factory can have revived a shared item, which is then not ours to give.
+        let accepted = keeps && !(K::IS_SHARED && item.is_live());
+        if accepted {
+            item.begin(self.stamp);
+        }
+        accepted
+    }
+
+    #[cold]
+    pub fn refuse(&self, route: &Route<K>, idle: K::Idle, panics: &mut Panics) {
+        if let Some(mut lane) = route.lock() {
+            lane.refuse_taken(self.raised_peak);
+        }
+        hooks::destroy::<K>(idle, self.hooks.as_ref(), panics);
+    }
+}
+
+fn count_miss<K: Kind>(route: &Route<K>) {
+    fn any_idle<K: Store>(sign: &str, except: Stamp) -> bool {
+        let waits = |route: Route<K>| {
+            route.stamp != except && route.lock().is_some_and(|lane| lane.idle() > 0)
+        };
+        K::read(|table| table.lanes(sign).any(|(_, route)| waits(route))) == Some(true)
+    }
+    let Some(sign) = route.stamp.sign::<K>() else { return };
+    let (owned, shared) =
+        if K::IS_SHARED { (Stamp::NONE, route.stamp) } else { (route.stamp, Stamp::NONE) };
+    let others_wait = any_idle::<Global>(&sign, owned) || any_idle::<Local>(&sign, shared);
+    route.note(|book| book.miss(others_wait));
+}

@@ -1,0 +1,33 @@
+//! Finishing a job although the user code in it panics.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// Holds back the first panic of a series of callbacks until the pool is in order again.
+#[derive(Default)]
+pub struct Panics(Option<Box<dyn Any + Send>>);
+
+impl Panics {
+    /// Runs `job` to its end, then resumes the first panic that it caught.
+    #[inline]
+    pub fn defer<R>(job: impl FnOnce(&mut Self) -> R) -> R {
+        let mut panics = Self::default();
+        let result = job(&mut panics);
+        // A destructor that runs during a panic would abort the process by resuming another.
+        if let Some(payload) = panics.0.filter(|_| !std::thread::panicking()) {
+            resume_unwind(payload);
+        }
+        result
+    }
+
+    /// Runs user code, and returns `None` if it panicked.
+    #[inline]
+    pub fn catch<R>(&mut self, call: impl FnOnce() -> R) -> Option<R> {
+        catch_unwind(AssertUnwindSafe(call)).map_err(|payload| self.0.get_or_insert(payload)).ok()
+    }
+
+    /// Drops a value whose destructor is user code.
+    pub fn drop<T>(&mut self, value: T) {
+        self.catch(|| drop(value));
+    }
+}

@@ -1,0 +1,61 @@
+//! One interface over the lock of owned items and the `RefCell` of shared ones.
+
+use std::cell::{RefCell, RefMut};
+use std::ops::DerefMut;
+
+use super::sync;
+
+pub trait Lock<T> {
+    type Guard<'a>: DerefMut<Target = T>
+    where
+        Self: 'a;
+
+    fn new(value: T) -> Self;
+    fn try_lock(&self) -> Option<Self::Guard<'_>>;
+    fn lock(&self) -> Self::Guard<'_>;
+}
+
+/// Costs one atomic operation where `std::sync::Mutex` costs two, as unlocking wakes nobody.
+pub struct SpinLock<T>(sync::Mutex<T>);
+
+impl<T> Lock<T> for SpinLock<T> {
+    type Guard<'a>
+        = sync::MutexGuard<'a, T>
+    where
+        T: 'a;
+
+    fn new(value: T) -> Self {
+        Self(sync::Mutex::new(value))
+    }
+
+    #[inline(always)]
+    fn try_lock(&self) -> Option<Self::Guard<'_>> {
+        sync::try_lock(&self.0)
+    }
+
+    #[inline]
+    fn lock(&self) -> Self::Guard<'_> {
+        self.try_lock().unwrap_or_else(|| sync::wait(&self.0))
+    }
+}
+
+impl<T> Lock<T> for RefCell<T> {
+    type Guard<'a>
+        = RefMut<'a, T>
+    where
+        T: 'a;
+
+    fn new(value: T) -> Self {
+        RefCell::new(value)
+    }
+
+    #[inline(always)]
+    fn try_lock(&self) -> Option<Self::Guard<'_>> {
+        self.try_borrow_mut().ok()
+    }
+
+    #[inline]
+    fn lock(&self) -> Self::Guard<'_> {
+        self.borrow_mut()
+    }
+}

@@ -1,0 +1,86 @@
+//! One thread's stack of a lane's idle items.
+
+use super::Store;
+use crate::settings::Step;
+
+/// With its lock, one cache line.
+///
+/// Between `floor` and `limit` the stack moves without the rest of the lane knowing. The lane sets
+/// the floors so that no such take can pass the peak, and the limits so that no such recover can
+/// pass the cap.
+pub struct Shard<K: Store> {
+    pub(super) items: Vec<K::Idle>,
+    /// This shard's own copy, so that threads do not contend for one reference count.
+    pub(super) hooks: Option<K::Hooks>,
+    pub(super) hits: u64,
+    floor: usize,
+    limit: u32,
+    /// The lane's, or 0 while `hooks` may be out of date.
+    pub(super) generation: u32,
+}
+
+impl<K: Store> Default for Shard<K> {
+    fn default() -> Self {
+        Self { items: Vec::new(), hooks: None, hits: 0, floor: 0, limit: 0, generation: 0 }
+    }
+}
+
+impl<K: Store> Shard<K> {
+    /// How many takes this shard can serve on its own.
+    #[inline(always)]
+    pub fn slack(&self) -> usize {
+        self.items.len().saturating_sub(self.floor)
+    }
+
+    /// How many recovers this shard can accept on its own.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        (self.limit as usize).saturating_sub(self.items.len())
+    }
+
+    pub(super) fn grant(&mut self, slack: usize, room: usize) {
+        let len = self.items.len();
+        self.floor = len.saturating_sub(slack);
+        self.limit = u32::try_from(len.saturating_add(room)).unwrap_or(u32::MAX);
+    }
+
+    /// The hooks, if a take or a recover (as `step` says) has any to run.
+    #[inline(always)]
+    pub fn hooks_for(&self, step: Step) -> Option<&K::Hooks> {
+        self.hooks.as_ref().filter(|hooks| hooks.affects(step))
+    }
+
+    /// Takes the top item, if this shard can serve it on its own.
+    #[inline(always)]
+    pub fn pop(&mut self, will_edit: bool) -> Option<K::Idle> {
+        if self.slack() == 0 || !K::is_ready(self.items.last()?, will_edit) {
+            return None;
+        }
+        self.hits += 1;
+        self.items.pop()
+    }
+
+    /// Takes back an item that the lane counts as in use. There must be room.
+    #[inline(always)]
+    pub fn push(&mut self, idle: K::Idle) {
+        debug_assert!(self.room() > 0);
+        self.items.push(idle);
+    }
+
+    /// Moves the older half of `victim`'s items to this empty shard, and never allocates.
+    pub(super) fn steal_from(&mut self, victim: &mut Self) {
+        let half = victim.items.len().div_ceil(2);
+        if self.items.capacity() >= half {
+            self.items.extend(victim.items.drain(..half));
+        } else {
+            std::mem::swap(&mut self.items, &mut victim.items);
+        }
+    }
+
+    /// Detaches all but the oldest `keep` items, and the storage that they needed.
+    pub(super) fn split_off(&mut self, keep: usize) -> Vec<K::Idle> {
+        let mut rest = std::mem::take(&mut self.items);
+        self.items = rest.drain(..keep.min(rest.len())).collect();
+        rest
+    }
+}

@@ -1,0 +1,81 @@
+//! The primitives that the model checker replaces with its own.
+
+#[cfg(laya_pool_loom)]
+pub use modelled::*;
+#[cfg(not(laya_pool_loom))]
+pub use real::*;
+
+#[cfg(not(laya_pool_loom))]
+mod real {
+    pub use std::sync::RwLock;
+
+    pub use spin::mutex::{SpinMutex as Mutex, SpinMutexGuard as MutexGuard};
+
+    /// Enough to outlast any critical section whose holder is running.
+    const SPINS: u32 = 200;
+
+    #[inline(always)]
+    pub fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+        mutex.try_lock()
+    }
+
+    /// Spins briefly, then sleeps. Yielding instead can starve a holder that lost its core.
+    #[cold]
+    pub fn wait<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+        loop {
+            for _ in 0..SPINS {
+                if !mutex.is_locked() {
+                    if let Some(guard) = mutex.try_lock() {
+                        return guard;
+                    }
+                }
+                std::hint::spin_loop();
+            }
+            // A browser's main thread may not sleep.
+            if !cfg!(target_family = "wasm") {
+                std::thread::sleep(std::time::Duration::from_micros(20));
+            }
+        }
+    }
+
+    macro_rules! global {
+        (static $name:ident: $type:ty = $init:expr;) => {
+            static $name: once_cell::sync::Lazy<$type> = once_cell::sync::Lazy::new(|| $init);
+        };
+    }
+
+    macro_rules! per_thread {
+        (static $name:ident: $type:ty = $init:expr;) => {
+            std::thread_local!(static $name: $type = const { $init });
+        };
+    }
+
+    pub(crate) use {global, per_thread};
+}
+
+#[cfg(laya_pool_loom)]
+mod modelled {
+    pub use loom::sync::{Mutex, MutexGuard, RwLock};
+
+    pub fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+        mutex.try_lock().ok()
+    }
+
+    pub fn wait<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+        mutex.lock().expect("nothing panics under a lock")
+    }
+
+    macro_rules! global {
+        (static $name:ident: $type:ty = $init:expr;) => {
+            loom::lazy_static! { static ref $name: $type = $init; }
+        };
+    }
+
+    macro_rules! per_thread {
+        (static $name:ident: $type:ty = $init:expr;) => {
+            loom::thread_local!(static $name: $type = $init);
+        };
+    }
+
+    pub(crate) use {global, per_thread};
+}

@@ -1,0 +1,74 @@
+//! Printing a report.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{Report, SignReport};
+
+const HEADINGS: [&str; 7] = ["sign", "types", "idle", "in use", "peak", "hit rate", "pre-warm"];
+/// The columns before this one hold text, and are aligned to the left.
+const FIRST_NUMBER: usize = 2;
+/// A sign can be a megabyte long. This many characters of each end are shown.
+const SHOWN_AT_EACH_END: usize = 32;
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rows: Vec<_> = std::iter::once(HEADINGS.map(String::from))
+            .chain(self.signs.iter().map(cells))
+            .collect();
+        let widths: [usize; HEADINGS.len()] = std::array::from_fn(|column| {
+            rows.iter().map(|row| row[column].width()).max().unwrap_or(0)
+        });
+        for row in &rows {
+            for (column, cell) in row.iter().enumerate() {
+                let gap = if column == 0 { "" } else { "  " };
+                let padding = " ".repeat(widths[column] - cell.width());
+                if column < FIRST_NUMBER {
+                    write!(f, "{gap}{cell}{padding}")?;
+                } else {
+                    write!(f, "{gap}{padding}{cell}")?;
+                }
+            }
+            writeln!(f)?;
+        }
+        if !self.remarks.is_empty() {
+            writeln!(f)?;
+        }
+        self.remarks.iter().try_for_each(|remark| writeln!(f, "- {remark}"))
+    }
+}
+
+fn cells(row: &SignReport) -> [String; HEADINGS.len()] {
+    let types: Vec<String> = row.types.iter().map(|name| without_paths(name)).collect();
+    // Rounded down, so that 100% means no miss.
+    let hit_rate =
+        row.stats.hit_rate().map(|rate| format!("{:.1}%", (rate * 1000.0).floor() / 10.0));
+    [
+        if row.sign.is_empty() { "\"\"".into() } else { escape(&row.sign) },
+        if types.is_empty() { "-".into() } else { types.join(", ") },
+        row.stats.idle.to_string(),
+        row.stats.in_use.to_string(),
+        row.stats.peak_in_use.to_string(),
+        hit_rate.unwrap_or_else(|| "-".into()),
+        row.suggested_prewarm.to_string(),
+    ]
+}
+
+/// Makes a sign short, and safe to print on one line of a terminal.
+pub(super) fn escape(sign: &str) -> String {
+    let head = sign.char_indices().nth(SHOWN_AT_EACH_END);
+    let tail = sign.char_indices().nth_back(SHOWN_AT_EACH_END - 1);
+    match head.zip(tail) {
+        Some(((head, _), (tail, _))) if head < tail => {
+            format!("{}...{}", sign[..head].escape_debug(), sign[tail..].escape_debug())
+        }
+        _ => sign.escape_debug().to_string(),
+    }
+}
+
+/// `Vec<game::Bullet>` for `alloc::vec::Vec<game::Bullet>`.
+fn without_paths(name: &str) -> String {
+    let ends_path = |c: char| !(c.is_alphanumeric() || "_:{}".contains(c));
+    name.split_inclusive(ends_path).filter_map(|path| path.rsplit("::").next()).collect()
+}

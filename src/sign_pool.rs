@@ -1,0 +1,126 @@
+//! The live view of one sign.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use crate::item::{Recoverable, Shared};
+use crate::lifecycle::bulk;
+use crate::signs::{clear_by_sign, recover, stats};
+use crate::stats::Recovered;
+
+/// A live view of the idle items of `sign`. Looking at an unknown sign does not register it.
+///
+/// ```
+/// use laya_pool::get_pool_by_sign;
+///
+/// let pool = get_pool_by_sign("Bullet");
+/// if pool.is_empty() {
+///     pool.push(Box::new(3));
+/// }
+/// assert_eq!(pool.len(), 1);
+/// ```
+#[doc(alias = "getPoolBySign")]
+pub fn get_pool_by_sign(sign: impl AsRef<str>) -> SignPool {
+    SignPool { sign: sign.as_ref().into() }
+}
+
+/// The idle items of one sign, of all types, from [`get_pool_by_sign`].
+///
+/// It holds no lock. It sees the owned items of all threads, and the calling thread's shared ones.
+#[derive(Clone, Debug)]
+pub struct SignPool {
+    sign: Arc<str>,
+}
+
+impl SignPool {
+    /// The sign that this is a view of.
+    pub fn sign(&self) -> &str {
+        &self.sign
+    }
+
+    /// The same as [`recover`] under this sign.
+    #[inline]
+    pub fn push(&self, item: impl Recoverable) -> Recovered {
+        recover(&self.sign, item)
+    }
+
+    /// The number of idle items.
+    pub fn len(&self) -> usize {
+        stats(&self.sign).idle
+    }
+
+    /// Whether no item is idle.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number of idle items, owned or shared, whose value is a `T`.
+    ///
+    /// ```
+    /// let pool = laya_pool::get_pool_by_sign("mixed");
+    /// pool.push(Box::new(1_u8));
+    /// pool.push(Box::new("text"));
+    /// assert_eq!((pool.len(), pool.len_of::<u8>()), (2, 1));
+    /// ```
+    pub fn len_of<T: 'static>(&self) -> usize {
+        bulk::stats(&self.sign, Some(TypeId::of::<T>())).idle
+    }
+
+    /// Destroys all but `len` idle items, frees their storage, and returns their number.
+    ///
+    /// Of one type and thread, the items that have waited longest stay.
+    ///
+    /// ```
+    /// laya_pool::prewarm("Bullet", 100, u32::default);
+    /// assert_eq!(laya_pool::get_pool_by_sign("Bullet").truncate(10), 90);
+    /// ```
+    #[doc(alias = "PoolCache")]
+    pub fn truncate(&self, len: usize) -> usize {
+        bulk::truncate([self.sign()], len)
+    }
+
+    /// Destroys the idle `T`s that `keep` refuses, and returns their number.
+    ///
+    /// Until it returns, the `T`s are out of the pool and takes do not find them. Other types stay,
+    /// and so does a shared item that is mutably borrowed.
+    ///
+    /// # Panics
+    ///
+    /// If `keep` does. The items that it has not refused stay.
+    ///
+    /// ```
+    /// let pool = laya_pool::get_pool_by_sign("buffer");
+    /// pool.push(Box::new(vec![0_u8; 16]));
+    /// pool.push(Box::new(vec![0_u8; 4096]));
+    /// assert_eq!(pool.retain(|buffer: &Vec<u8>| buffer.len() < 1024), 1);
+    /// ```
+    pub fn retain<T: 'static>(&self, keep: impl FnMut(&T) -> bool) -> usize {
+        bulk::retain(&self.sign, keep)
+    }
+
+    /// Makes a shared item that waits here live again, without a take hook, and tells if it did.
+    ///
+    /// This searches the pool, from the newest item.
+    ///
+    /// ```
+    /// use laya_pool::{Shared, get_pool_by_sign};
+    ///
+    /// let (pool, node) = (get_pool_by_sign("node"), Shared::new(1));
+    /// pool.push(&node);
+    /// assert!(pool.remove(&node) && !node.in_pool() && pool.is_empty());
+    /// ```
+    pub fn remove<T: ?Sized>(&self, item: &Shared<T>) -> bool {
+        let marker = item.marker();
+        let found =
+            item.in_pool() && item.pool_sign().sign() == Some(self.sign()) && marker.withdraw(true);
+        if found {
+            marker.begin(marker.stamp.get());
+        }
+        found
+    }
+
+    /// The same as [`clear_by_sign`].
+    pub fn clear(&self) -> usize {
+        clear_by_sign(&self.sign)
+    }
+}

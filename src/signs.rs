@@ -1,0 +1,134 @@
+//! The free functions that serve both kinds of item.
+
+use crate::item::Recoverable;
+use crate::lifecycle::{self, Address, bulk};
+use crate::registry::{ItemType, class_names};
+use crate::stats::{Recovered, Stats};
+
+/// Puts an item in the pool of `sign`, with its state untouched.
+///
+/// The item may come from another sign, or from no pool at all; see [`Recoverable`]. A second
+/// recover of a shared item is ignored.
+///
+/// ```
+/// use laya_pool::{get_item, get_item_by_create_fn, recover};
+///
+/// let bullet = get_item_by_create_fn("Bullet", || 3);
+/// recover("Bullet", bullet);
+/// recover("Bullet", Box::new(4));
+/// assert_eq!(get_item::<i32>("Bullet").as_deref(), Some(&4));
+/// ```
+///
+/// A second recover of an owned item does not compile:
+///
+/// ```compile_fail,E0382
+/// let bullet = laya_pool::get_item_by_class::<i32>("Bullet");
+/// laya_pool::recover("Bullet", bullet);
+/// laya_pool::recover("Bullet", bullet);
+/// ```
+#[inline(always)]
+pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
+    let sign = sign.as_ref();
+    lifecycle::recover(item, |_| Address::Sign(sign))
+}
+
+/// Puts an item back under the sign that it came from, or else under its class's own sign.
+///
+/// It is filed by its type at run time, so it may be a trait object; see [`upcast!`](crate::upcast).
+///
+/// ```
+/// use laya_pool::{get_item_by_class, recover_by_class, stats};
+///
+/// recover_by_class(get_item_by_class::<String>("label"));
+/// assert_eq!(stats("label").idle, 1);
+/// ```
+#[doc(alias = "recoverByClass")]
+#[inline(always)]
+pub fn recover_by_class(item: impl Recoverable) -> Recovered {
+    lifecycle::recover(item, Address::OriginOrClass)
+}
+
+/// Names the own sign of the class `T`, for both kinds of item and all threads.
+///
+/// Until then it is [`type_name::<T>()`](std::any::type_name). Items that wait under an earlier
+/// name stay there, so register a class before you use it.
+///
+/// ```
+/// use laya_pool::{create_by_class, register_class, stats};
+///
+/// register_class::<String>("Label");
+/// let label = create_by_class::<String>();
+/// assert_eq!(stats("Label").in_use, 1);
+/// ```
+#[doc(alias = "__className")]
+pub fn register_class<T: 'static>(sign: impl AsRef<str>) {
+    class_names::register(ItemType::of::<T>(), sign.as_ref());
+}
+
+/// Destroys the idle items of `sign`, frees their storage, and returns their number.
+///
+/// Items in use, settings and counts stay.
+///
+/// # Panics
+///
+/// If a destructor or destroy hook does, after all items are gone.
+///
+/// ```
+/// use laya_pool::{clear_by_sign, prewarm};
+///
+/// prewarm("Bullet", 10, u32::default);
+/// assert_eq!(clear_by_sign("Bullet"), 10);
+/// ```
+#[doc(alias = "clearBySign")]
+pub fn clear_by_sign(sign: impl AsRef<str>) -> usize {
+    bulk::truncate([sign.as_ref()], 0)
+}
+
+/// Does [`clear_by_sign`] for every sign, and returns the number of items destroyed.
+///
+/// ```
+/// use laya_pool::{clear_all, prewarm};
+///
+/// prewarm("Bullet", 10, u32::default);
+/// prewarm("Enemy", 5, u32::default);
+/// assert_eq!(clear_all(), 15);
+/// ```
+pub fn clear_all() -> usize {
+    bulk::truncate(bulk::signs().iter().map(|sign| &**sign), 0)
+}
+
+/// Does [`clear_by_sign`], then forgets the sign, its settings and its counts.
+///
+/// Items that are in use lose their sign and count nowhere. `release` then discards them, and
+/// [`recover`] adopts them.
+///
+/// ```
+/// use laya_pool::{prewarm, remove_by_sign, signs};
+///
+/// prewarm("audio:a.ogg", 2, Vec::<f32>::new);
+/// assert_eq!(remove_by_sign("audio:a.ogg"), 2);
+/// assert!(signs().is_empty());
+/// ```
+pub fn remove_by_sign(sign: impl AsRef<str>) -> usize {
+    bulk::remove(sign.as_ref())
+}
+
+/// The counts of `sign`, summed over its types. All are zero for an unknown sign.
+///
+/// See [`Stats`] for an example.
+pub fn stats(sign: impl AsRef<str>) -> Stats {
+    bulk::stats(sign.as_ref(), None)
+}
+
+/// The signs of all owned items and of this thread's shared ones, sorted.
+///
+/// ```
+/// use laya_pool::{get_item, prewarm, signs};
+///
+/// prewarm("Bullet", 1, u32::default);
+/// get_item::<u32>("unknown");
+/// assert_eq!(signs(), ["Bullet"]);
+/// ```
+pub fn signs() -> Vec<String> {
+    bulk::signs().iter().map(|sign| sign.to_string()).collect()
+}
