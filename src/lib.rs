@@ -16,6 +16,8 @@ mod settings;
 pub mod shared;
 mod sign_pool;
 mod signs;
+#[cfg(feature = "spawn")]
+pub mod spawn;
 mod stats;
 mod timers;
 

@@ -1,6 +1,7 @@
 //! The allocation behind a shared item: its marker, and its value.
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 
 use downcast_rs::{Downcast, impl_downcast};
@@ -39,7 +40,7 @@ impl<T: 'static> AnyNode for Node<T> {
 
 /// Asks that `key` be added to `inbox` when an item's present life ends.
 pub struct Watch {
-    pub inbox: Rc<RefCell<Vec<usize>>>,
+    pub inbox: Rc<RefCell<VecDeque<usize>>>,
     pub key: usize,
 }
 
@@ -114,7 +115,7 @@ impl Marker {
 impl Watch {
     #[inline(never)]
     fn notify(self) {
-        self.inbox.borrow_mut().push(self.key);
+        self.inbox.borrow_mut().push_back(self.key);
     }
 }
 

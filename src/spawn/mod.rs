@@ -1,0 +1,50 @@
+//! Selectors, multi-pools and spawners. This is the default feature `spawn`.
+//!
+//! A [`Spawner`] draws from a pool or a [`MultiPool`], and holds the items while they are live. A
+//! [`Selector`] picks among a multi-pool's members, or among spawn points. All of them serve both
+//! owned and shared items.
+//!
+//! ```
+//! use laya_pool::Pool;
+//! use laya_pool::spawn::{MultiPool, Place, Sequence, Spawner, Weighted};
+//! use std::time::Duration;
+//!
+//! struct Enemy { hp: u32, x: f32 }
+//!
+//! impl Place<f32> for Enemy {
+//!     fn place(&mut self, x: f32) { self.x = x; }
+//! }
+//!
+//! let imps = Pool::builder("Imp", || Enemy { hp: 1, x: 0.0 }).build();
+//! let ogres = Pool::builder("Ogre", || Enemy { hp: 9, x: 0.0 }).build();
+//! let enemies = MultiPool::builder().with(imps).with(ogres).build(Weighted::new([9, 1])?)?;
+//!
+//! let mut spawner = Spawner::new(enemies).with_points([-10.0, 10.0], Sequence::new())?;
+//! let id = spawner.spawn();
+//! assert_eq!(spawner.get(id).unwrap().x, -10.0);
+//!
+//! spawner.despawn_after(id, Duration::from_secs(2));
+//! spawner.tick(Duration::from_secs(2));
+//! assert!(spawner.get(id).is_none());
+//! # Ok::<(), laya_pool::spawn::SpawnError>(())
+//! ```
+
+mod error;
+mod listener;
+mod multi_pool;
+mod points;
+mod roster;
+mod selector;
+mod source;
+mod spawner;
+mod weighted;
+
+pub use error::SpawnError;
+pub use listener::{Listener, OnDespawn, OnSpawn};
+pub use multi_pool::{MultiPool, MultiPoolBuilder};
+pub use points::{Place, Points};
+pub use roster::SpawnId;
+pub use selector::{Random, Selector, Sequence};
+pub use source::{Source, Spawnable};
+pub use spawner::Spawner;
+pub use weighted::Weighted;

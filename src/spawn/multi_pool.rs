@@ -1,0 +1,226 @@
+//! Several pools behind one selector.
+
+use std::fmt;
+
+use super::selector::pick;
+use super::{Selector, Source, SpawnError, Spawnable};
+use crate::item::Recoverable;
+use crate::lifecycle::{self, Address};
+use crate::stats::Recovered;
+use crate::{Pool, shared};
+
+/// Pools and other multi-pools, with a [`Selector`] that picks among them.
+///
+/// `P` is [`Pool<T>`] or [`shared::Pool<T>`]. For enemies of several types, make `T` an enum or a
+/// `Box<dyn Enemy>`. Over owned pools, a multi-pool and its selector are `Send + Sync`.
+///
+/// ```
+/// use laya_pool::spawn::{MultiPool, Sequence};
+/// use laya_pool::{Pool, stats};
+///
+/// let pool = |name: &'static str| Pool::builder(name, move || name).build();
+/// let small = MultiPool::builder().with(pool("imp")).with(pool("bat")).build(Sequence::new())?;
+/// let mut all = MultiPool::builder().with(small).with(pool("ogre")).build(Sequence::new())?;
+///
+/// let mut wave = Vec::new();
+/// all.get_many(3, &mut wave)?;
+/// assert_eq!(wave.iter().map(|name| **name).collect::<Vec<_>>(), ["imp", "ogre", "bat"]);
+///
+/// let ogre = all.get_from(1)?;
+/// all.recover(ogre);
+/// assert_eq!(stats("ogre").idle, 1);
+/// # Ok::<(), laya_pool::spawn::SpawnError>(())
+/// ```
+pub struct MultiPool<P: Leaf> {
+    /// Never empty.
+    members: Vec<Member<P>>,
+    selector: Box<P::Selector>,
+}
+
+/// The members of a [`MultiPool`], from [`MultiPool::builder`].
+#[must_use = "nothing is built before `build`"]
+pub struct MultiPoolBuilder<P: Leaf>(Vec<Member<P>>);
+
+pub enum Member<P: Leaf> {
+    Pool(P),
+    Multi(MultiPool<P>),
+}
+
+/// A pool of either kind. Only selectors of owned items must be thread-safe.
+pub trait Leaf: Source {
+    type Selector: Selector + ?Sized;
+}
+
+impl<T: Send + 'static> Leaf for Pool<T> {
+    type Selector = dyn Selector + Send + Sync;
+}
+
+impl<T: 'static> Leaf for shared::Pool<T> {
+    type Selector = dyn Selector;
+}
+
+impl<P: Leaf> From<P> for Member<P> {
+    fn from(pool: P) -> Self {
+        Self::Pool(pool)
+    }
+}
+
+impl<P: Leaf> From<MultiPool<P>> for Member<P> {
+    fn from(multi: MultiPool<P>) -> Self {
+        Self::Multi(multi)
+    }
+}
+
+/// A selector that a multi-pool over `P` can hold.
+#[diagnostic::on_unimplemented(
+    note = "a selector is a `Selector + 'static`, and over owned pools also `Send + Sync`"
+)]
+pub trait SelectorFor<P: Leaf> {
+    fn boxed(self) -> Box<P::Selector>;
+}
+
+impl<T: Send + 'static, S: Selector + Send + Sync + 'static> SelectorFor<Pool<T>> for S {
+    fn boxed(self) -> Box<dyn Selector + Send + Sync> {
+        Box::new(self)
+    }
+}
+
+impl<T: 'static, S: Selector + 'static> SelectorFor<shared::Pool<T>> for S {
+    fn boxed(self) -> Box<dyn Selector> {
+        Box::new(self)
+    }
+}
+
+impl<P: Leaf> MultiPoolBuilder<P> {
+    /// Adds a pool or a multi-pool. Members are numbered from 0, in this order.
+    pub fn with(mut self, member: impl Into<Member<P>>) -> Self {
+        self.0.push(member.into());
+        self
+    }
+
+    /// Finishes the multi-pool.
+    ///
+    /// # Errors
+    ///
+    /// If it has no members, or `selector` does not suit their number.
+    pub fn build(
+        self,
+        selector: impl Selector + SelectorFor<P>,
+    ) -> Result<MultiPool<P>, SpawnError> {
+        if self.0.is_empty() {
+            return Err(SpawnError::NoPools);
+        }
+        selector.check(self.0.len())?;
+        Ok(MultiPool { members: self.0, selector: selector.boxed() })
+    }
+}
+
+impl<P: Leaf> MultiPool<P> {
+    /// Starts a multi-pool.
+    pub fn builder() -> MultiPoolBuilder<P> {
+        MultiPoolBuilder(Vec::new())
+    }
+
+    /// Takes an item from the member that the selector picks.
+    ///
+    /// # Errors
+    ///
+    /// If a selector answers out of range.
+    pub fn get(&mut self) -> Result<P::Item, SpawnError> {
+        self.take_with(|_| ())
+    }
+
+    /// Takes an item from the member at `index`. If that is a multi-pool, its selector picks.
+    ///
+    /// # Errors
+    ///
+    /// If `index` or a selector's answer is out of range.
+    pub fn get_from(&mut self, index: usize) -> Result<P::Item, SpawnError> {
+        self.member(index)?.pool()?.take_with(|_| ())
+    }
+
+    /// Appends `count` items to `out`, picking anew for each.
+    ///
+    /// # Errors
+    ///
+    /// As [`get`](Self::get). The items taken so far are in `out`.
+    pub fn get_many(&mut self, count: usize, out: &mut Vec<P::Item>) -> Result<(), SpawnError> {
+        (0..count).try_for_each(|_| self.get().map(|item| out.push(item)))
+    }
+
+    /// Appends `count` items of the member at `index` to `out`.
+    ///
+    /// # Errors
+    ///
+    /// As [`get_from`](Self::get_from). The items taken so far are in `out`.
+    pub fn get_many_from(
+        &mut self,
+        index: usize,
+        count: usize,
+        out: &mut Vec<P::Item>,
+    ) -> Result<(), SpawnError> {
+        self.member(index)?;
+        (0..count).try_for_each(|_| self.get_from(index).map(|item| out.push(item)))
+    }
+
+    /// Returns an item to the pool that it came from, as `release` does.
+    pub fn recover(&self, item: impl Recoverable<Item = P::Item>) -> Recovered {
+        lifecycle::recover(item, Address::Origin)
+    }
+
+    fn member(&mut self, index: usize) -> Result<&mut Member<P>, SpawnError> {
+        let len = self.members.len();
+        self.members.get_mut(index).ok_or(SpawnError::IndexOutOfRange { index, len })
+    }
+
+    fn pick(&mut self) -> Result<&mut Member<P>, SpawnError> {
+        let index = pick(&mut *self.selector, self.members.len())?;
+        self.member(index)
+    }
+}
+
+impl<P: Leaf> Member<P> {
+    fn pool(&mut self) -> Result<&mut P, SpawnError> {
+        let mut member = self;
+        loop {
+            match member {
+                Self::Pool(pool) => return Ok(pool),
+                Self::Multi(multi) => member = multi.pick()?,
+            }
+        }
+    }
+}
+
+impl<P: Leaf> Source for MultiPool<P> {
+    type Item = P::Item;
+
+    fn take_with(
+        &mut self,
+        place: impl FnOnce(&mut <P::Item as Spawnable>::Value),
+    ) -> Result<P::Item, SpawnError> {
+        self.pick()?.pool()?.take_with(place)
+    }
+}
+
+impl<P: Leaf> Drop for MultiPool<P> {
+    /// Flattens as it goes, so that deep nesting cannot overflow the stack.
+    fn drop(&mut self) {
+        while let Some(member) = self.members.pop() {
+            if let Member::Multi(mut multi) = member {
+                self.members.append(&mut multi.members);
+            }
+        }
+    }
+}
+
+impl<P: Leaf> fmt::Debug for MultiPool<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MultiPool").field("members", &self.members.len()).finish_non_exhaustive()
+    }
+}
+
+impl<P: Leaf> fmt::Debug for MultiPoolBuilder<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MultiPoolBuilder").field("members", &self.0.len()).finish()
+    }
+}

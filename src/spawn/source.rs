@@ -1,0 +1,140 @@
+//! What a spawner draws from, and what it needs of the items.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::SpawnError;
+use crate::item::{Item, Pooled, Shared};
+use crate::kind::Watch;
+use crate::{Pool, shared};
+
+/// What a [`Spawner`](super::Spawner) draws from: a pool of either kind, a multi-pool, or your own.
+///
+/// A despawned item is released to the sign that it came from.
+///
+/// ```
+/// use laya_pool::spawn::{Source, SpawnError, Spawner};
+/// use laya_pool::{Pooled, get_item_by_class, stats};
+///
+/// struct BySign(&'static str);
+///
+/// impl Source for BySign {
+///     type Item = Pooled<u32>;
+///
+///     fn take_with(&mut self, place: impl FnOnce(&mut u32)) -> Result<Pooled<u32>, SpawnError> {
+///         let mut item = get_item_by_class(self.0);
+///         place(&mut item);
+///         Ok(item)
+///     }
+/// }
+///
+/// let mut spawner = Spawner::new(BySign("coin"));
+/// spawner.spawn();
+/// assert_eq!(stats("coin").in_use, 1);
+/// ```
+pub trait Source {
+    /// [`Pooled<T>`] or [`Shared<T>`].
+    type Item: Spawnable;
+
+    /// Takes an item, and runs `place` on its value before any take hook.
+    ///
+    /// # Errors
+    ///
+    /// If no item could be chosen. None is taken then.
+    fn take_with(
+        &mut self,
+        place: impl FnOnce(&mut <Self::Item as Spawnable>::Value),
+    ) -> Result<Self::Item, SpawnError>;
+}
+
+impl<T: Send + 'static> Source for Pool<T> {
+    type Item = Pooled<T>;
+
+    #[inline]
+    fn take_with(&mut self, place: impl FnOnce(&mut T)) -> Result<Pooled<T>, SpawnError> {
+        Ok(self.get_with(place))
+    }
+}
+
+impl<T: 'static> Source for shared::Pool<T> {
+    type Item = Shared<T>;
+
+    #[inline]
+    fn take_with(&mut self, place: impl FnOnce(&mut T)) -> Result<Shared<T>, SpawnError> {
+        Ok(self.get_with(place))
+    }
+}
+
+/// The items that a spawner can hold: [`Pooled<T>`] and [`Shared<T>`], and no others.
+pub trait Spawnable: Tracked {
+    /// The `T`.
+    type Value;
+}
+
+impl<T: Send + 'static> Spawnable for Pooled<T> {
+    type Value = T;
+}
+
+impl<T: 'static> Spawnable for Shared<T> {
+    type Value = T;
+}
+
+/// How a spawner learns that an item was recovered behind its back. An owned item never is.
+pub trait Tracked: Item {
+    /// The keys of the items that were.
+    type Inbox: Default;
+    /// Tells one life of the item from the next.
+    type Life: Copy + PartialEq;
+
+    fn life(&self) -> Self::Life;
+
+    fn watch(&self, _inbox: &Self::Inbox, _key: usize) {}
+
+    fn unwatch(&self) {}
+
+    fn unread(_inbox: &Self::Inbox) -> usize {
+        0
+    }
+
+    fn read(_inbox: &Self::Inbox) -> Option<usize> {
+        None
+    }
+}
+
+impl<T: Send + 'static> Tracked for Pooled<T> {
+    type Inbox = ();
+    type Life = ();
+
+    fn life(&self) {}
+}
+
+impl<T: 'static> Tracked for Shared<T> {
+    type Inbox = Rc<RefCell<VecDeque<usize>>>;
+    type Life = u64;
+
+    fn life(&self) -> u64 {
+        self.marker().life()
+    }
+
+    fn watch(&self, inbox: &Self::Inbox, key: usize) {
+        if self.in_pool() {
+            // Its own take hook recovered it.
+            inbox.borrow_mut().push_back(key);
+        } else {
+            self.marker().watch.set(Some(Watch { inbox: Rc::clone(inbox), key }));
+        }
+    }
+
+    fn unwatch(&self) {
+        self.marker().watch.set(None);
+    }
+
+    fn unread(inbox: &Self::Inbox) -> usize {
+        inbox.borrow().len()
+    }
+
+    fn read(inbox: &Self::Inbox) -> Option<usize> {
+        inbox.borrow_mut().pop_front()
+    }
+}

@@ -1,0 +1,257 @@
+//! The spawner's public face.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::points::Placement;
+use super::roster::Roster;
+use super::{
+    Listener, OnDespawn, OnSpawn, Place, Points, Selector, Source, SpawnError, SpawnId, Spawnable,
+};
+use crate::panics::Panics;
+
+type Value<S> = <<S as Source>::Item as Spawnable>::Value;
+
+/// Draws items from a [`Source`], and holds them until they are despawned.
+///
+/// `L` is its [`Listener`] and `P` its [`Points`]. Spawning and despawning take constant time, and
+/// allocate nothing once warm. Any recover of a shared item ends its spawn. Dropping the spawner
+/// despawns what is live, except during a panic, when the items are dropped.
+///
+/// ```
+/// use laya_pool::Pool;
+/// use laya_pool::spawn::Spawner;
+///
+/// let mut sparks = Spawner::new(Pool::builder("Spark", || 0).on_take(|age| *age = 0).build());
+/// let id = sparks.spawn();
+/// for _frame in 0..3 {
+///     sparks.retain(|_, age| {
+///         **age += 1;
+///         **age < 3
+///     });
+/// }
+/// assert!(sparks.is_empty() && !sparks.despawn(id));
+/// ```
+pub struct Spawner<S: Source, L: Listener<S::Item> = (), P = ()> {
+    roster: Roster<S::Item, L>,
+    source: S,
+    points: P,
+}
+
+impl<S: Source> Spawner<S> {
+    /// A spawner without spawn points or listeners.
+    pub fn new(source: S) -> Self {
+        Self { roster: Roster::new(), source, points: () }
+    }
+}
+
+impl<S: Source, P> Spawner<S, (), P> {
+    /// Sets the first listener, which [`listener`](Self::listener) then gives back.
+    pub fn with_listener<L: Listener<S::Item>>(self, listener: L) -> Spawner<S, L, P> {
+        self.map_listener(|()| listener)
+    }
+}
+
+impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
+    /// Has [`spawn`](Self::spawn) place each item at the point that `selector` picks.
+    ///
+    /// # Errors
+    ///
+    /// If there are no points, or `selector` does not suit their number.
+    pub fn with_points<Q: Clone, C: Selector>(
+        self,
+        points: impl IntoIterator<Item = Q>,
+        selector: C,
+    ) -> Result<Spawner<S, L, Points<Q, C>>, SpawnError>
+    where
+        Value<S>: Place<Q>,
+    {
+        let points = Points::new(points.into_iter().collect(), selector)?;
+        Ok(Spawner { roster: self.roster, source: self.source, points })
+    }
+
+    /// Adds a closure that hears of spawns, as [`Listener::spawned`] does.
+    ///
+    /// ```
+    /// use laya_pool::{Pool, spawn::Spawner};
+    ///
+    /// let mut heard = 0;
+    /// let coins = Pool::builder("Coin", || 5).build();
+    /// Spawner::new(coins).on_spawn(|_, coin| heard += **coin).spawn();
+    /// assert_eq!(heard, 5);
+    /// ```
+    pub fn on_spawn<F: FnMut(SpawnId, &mut S::Item)>(
+        self,
+        hear: F,
+    ) -> Spawner<S, (L, OnSpawn<F>), P> {
+        self.map_listener(|earlier| (earlier, OnSpawn(hear)))
+    }
+
+    /// Adds a closure that hears of despawns, as [`Listener::despawned`] does.
+    pub fn on_despawn<F: FnMut(SpawnId, Option<&mut S::Item>)>(
+        self,
+        hear: F,
+    ) -> Spawner<S, (L, OnDespawn<F>), P> {
+        self.map_listener(|earlier| (earlier, OnDespawn(hear)))
+    }
+
+    fn map_listener<M: Listener<S::Item>>(self, map: impl FnOnce(L) -> M) -> Spawner<S, M, P> {
+        Spawner { roster: self.roster.map_listener(map), source: self.source, points: self.points }
+    }
+
+    /// The listener. See [`Listener`] for an example.
+    pub fn listener(&self) -> &L {
+        self.roster.listener()
+    }
+
+    /// The listener, to change it.
+    pub fn listener_mut(&mut self) -> &mut L {
+        self.roster.listener_mut()
+    }
+
+    /// Spawns an item at `point`. See [`Place`] for an example.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn_at`](Self::try_spawn_at) gives an error.
+    #[track_caller]
+    pub fn spawn_at<Q>(&mut self, point: Q) -> SpawnId
+    where
+        Value<S>: Place<Q>,
+    {
+        or_panic(self.try_spawn_at(point))
+    }
+
+    /// Spawns an item at `point`.
+    ///
+    /// # Errors
+    ///
+    /// If a selector of your own answers out of range.
+    pub fn try_spawn_at<Q>(&mut self, point: Q) -> Result<SpawnId, SpawnError>
+    where
+        Value<S>: Place<Q>,
+    {
+        spawn(&mut self.roster, &mut self.source, |value| value.place(point))
+    }
+
+    /// The item, while this spawn lasts.
+    pub fn get(&self, id: SpawnId) -> Option<&S::Item> {
+        self.roster.get(id)
+    }
+
+    /// The item, to change it, while this spawn lasts.
+    pub fn get_mut(&mut self, id: SpawnId) -> Option<&mut S::Item> {
+        self.roster.get_mut(id)
+    }
+
+    /// The number of live items.
+    pub fn len(&self) -> usize {
+        self.roster.len()
+    }
+
+    /// Whether no item is live.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The live items, in no promised order.
+    pub fn iter(&self) -> impl Iterator<Item = (SpawnId, &S::Item)> {
+        self.roster.iter()
+    }
+
+    /// The live items, to change them.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (SpawnId, &mut S::Item)> {
+        self.roster.iter_mut()
+    }
+
+    /// Returns an item to the pool that it came from.
+    ///
+    /// A stale id, or another spawner's, gives `false` and a warning through `log`.
+    pub fn despawn(&mut self, id: SpawnId) -> bool {
+        self.roster.despawn(id)
+    }
+
+    /// Despawns an item once this spawner's [`tick`](Self::tick)s add up to `delay`.
+    ///
+    /// Zero means at the next tick. An earlier despawn or recover cancels the timer, and a later
+    /// call replaces it. It treats a bad id as [`despawn`](Self::despawn) does.
+    pub fn despawn_after(&mut self, id: SpawnId, delay: Duration) -> bool {
+        self.roster.despawn_after(id, delay)
+    }
+
+    /// Visits every live item, despawns those that `keep` refuses, and returns their number.
+    pub fn retain(&mut self, keep: impl FnMut(SpawnId, &mut S::Item) -> bool) -> usize {
+        self.roster.retain(keep)
+    }
+
+    /// Despawns every live item, and returns their number.
+    pub fn despawn_all(&mut self) -> usize {
+        self.retain(|_, _| false)
+    }
+
+    /// Advances this spawner's clock, and despawns the items that are due, earliest first.
+    ///
+    /// It costs by the timers that are due, not by those that wait.
+    pub fn tick(&mut self, dt: Duration) {
+        self.roster.tick(dt);
+    }
+}
+
+impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
+    /// Spawns an item, at one of the spawn points if there are any.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn`](Self::try_spawn) gives an error.
+    #[track_caller]
+    pub fn spawn(&mut self) -> SpawnId {
+        or_panic(self.try_spawn())
+    }
+
+    /// Spawns an item, at one of the spawn points if there are any.
+    ///
+    /// # Errors
+    ///
+    /// If a selector of your own answers out of range.
+    pub fn try_spawn(&mut self) -> Result<SpawnId, SpawnError> {
+        spawn(&mut self.roster, &mut self.source, self.points.next()?)
+    }
+
+    /// Does [`spawn`](Self::spawn) `count` times. Only the list of ids is allocated.
+    ///
+    /// # Panics
+    ///
+    /// As `spawn` does. The items spawned so far stay live.
+    #[track_caller]
+    pub fn spawn_many(&mut self, count: usize) -> Vec<SpawnId> {
+        let mut ids = Vec::with_capacity(count);
+        for _ in 0..count {
+            ids.push(self.spawn());
+        }
+        ids
+    }
+}
+
+fn spawn<S: Source>(
+    roster: &mut Roster<S::Item, impl Listener<S::Item>>,
+    source: &mut S,
+    place: impl FnOnce(&mut Value<S>),
+) -> Result<SpawnId, SpawnError> {
+    // So that listeners hear of an item's despawn before they hear of its next spawn.
+    Panics::defer(|panics| roster.read_inbox(panics));
+    Ok(roster.insert(source.take_with(place)?))
+}
+
+#[track_caller]
+fn or_panic(spawned: Result<SpawnId, SpawnError>) -> SpawnId {
+    match spawned {
+        Ok(id) => id,
+        Err(error) => panic!("cannot spawn: {error}"),
+    }
+}
+
+impl<S: Source, L: Listener<S::Item>, P> fmt::Debug for Spawner<S, L, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Spawner").field("live", &self.len()).finish_non_exhaustive()
+    }
+}
