@@ -1,0 +1,56 @@
+//! The benchmark. It prints the tables of the manual's performance page.
+
+mod call_site;
+mod chart;
+mod contenders;
+mod frames;
+mod measure;
+mod round_trips;
+mod scale;
+mod spawners;
+mod waits;
+mod workloads;
+
+use std::error::Error;
+
+const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [frames] [spawners] [scale] [waits]";
+const ROUND_TRIPS: &str = "round-trips";
+const OTHER_PARTS: [(&str, fn()); 4] = [
+    ("frames", frames::run),
+    ("spawners", spawners::run),
+    ("scale", scale::run),
+    ("waits", waits::run),
+];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    call_site::keep();
+    let (mut chart, mut chosen) = (None, Vec::new());
+    let mut args = std::env::args().skip(1);
+    while let Some(arg) = args.next() {
+        match arg.as_str() {
+            scale::SAMPLE => {
+                scale::sample(args.next().ok_or(USAGE)?.parse()?);
+                return Ok(());
+            }
+            "--chart" => chart = Some(args.next().ok_or(USAGE)?),
+            part if part == ROUND_TRIPS || OTHER_PARTS.iter().any(|(name, _)| *name == part) => {
+                chosen.push(arg)
+            }
+            _ => return Err(USAGE.into()),
+        }
+    }
+    let wanted = |part: &str| chosen.is_empty() || chosen.iter().any(|name| name == part);
+
+    if wanted(ROUND_TRIPS) || chart.is_some() {
+        let rows = round_trips::run();
+        round_trips::print(&rows);
+        if let Some(path) = chart {
+            std::fs::write(path, chart::draw(&rows)?)?;
+        }
+    }
+    for (_, run) in OTHER_PARTS.into_iter().filter(|(name, _)| wanted(name)) {
+        println!();
+        run();
+    }
+    Ok(())
+}
