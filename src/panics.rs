@@ -9,7 +9,7 @@ pub struct Panics(Option<Box<dyn Any + Send>>);
 
 impl Panics {
     /// Runs `job` to its end, then resumes the first panic that it caught.
-    #[inline]
+    #[inline(always)]
     pub fn defer<R>(job: impl FnOnce(&mut Self) -> R) -> R {
         let mut panics = Self::default();
         let result = job(&mut panics);
@@ -21,7 +21,7 @@ impl Panics {
     }
 
     /// Runs user code, and returns `None` if it panicked.
-    #[inline]
+    #[inline(always)]
     pub fn catch<R>(&mut self, call: impl FnOnce() -> R) -> Option<R> {
         catch_unwind(AssertUnwindSafe(call)).map_err(|payload| self.0.get_or_insert(payload)).ok()
     }

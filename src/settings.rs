@@ -1,7 +1,5 @@
 //! A pool's cap and hooks, with the item type erased.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 /// The moments at which a pool calls user code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
@@ -42,21 +40,12 @@ impl<H> HookSet<H> {
 
 #[derive(Clone)]
 pub struct Settings<Hooks> {
-    /// Larger for newer settings, and 0 for none.
-    pub serial: u64,
     pub max_idle: usize,
     pub hooks: Option<Hooks>,
 }
 
-impl<Hooks> Settings<Hooks> {
-    pub fn new(max_idle: usize, hooks: Option<Hooks>) -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
-        Self { serial: NEXT.fetch_add(1, Ordering::Relaxed), max_idle, hooks }
-    }
-}
-
 impl<Hooks> Default for Settings<Hooks> {
     fn default() -> Self {
-        Self { serial: 0, max_idle: usize::MAX, hooks: None }
+        Self { max_idle: usize::MAX, hooks: None }
     }
 }

@@ -1,7 +1,7 @@
 //! The free functions that serve both kinds of item.
 
 use crate::item::Recoverable;
-use crate::lifecycle::{self, Address, bulk};
+use crate::lifecycle::{self, OriginOrClass, bulk};
 use crate::registry::{ItemType, class_names};
 use crate::stats::{Recovered, Stats};
 
@@ -29,7 +29,7 @@ use crate::stats::{Recovered, Stats};
 #[inline(always)]
 pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
     let sign = sign.as_ref();
-    lifecycle::recover(item, |_| Address::Sign(sign))
+    lifecycle::recover(item, |_| sign)
 }
 
 /// Puts an item back under the sign that it came from, or else under its class's own sign.
@@ -45,7 +45,7 @@ pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
 #[doc(alias = "recoverByClass")]
 #[inline(always)]
 pub fn recover_by_class(item: impl Recoverable) -> Recovered {
-    lifecycle::recover(item, Address::OriginOrClass)
+    lifecycle::recover(item, OriginOrClass)
 }
 
 /// Names the own sign of the class `T`, for both kinds of item and all threads.

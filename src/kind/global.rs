@@ -1,12 +1,14 @@
 //! The registry of owned items, which all threads share.
 
 use std::any::Any;
+use std::cell::Cell;
+use std::ops::Deref;
 use std::sync::{Arc, PoisonError};
 
 use super::{Kind, Subject};
 use crate::registry::seat::{self, SEATS};
 use crate::registry::sync::{RwLock, global, per_thread};
-use crate::registry::{Cache, Lane, ShardCell, SpinLock, Store, Table};
+use crate::registry::{Cache, Lane, LanePtr, Route, ShardCell, SpinLock, Store, Table};
 use crate::settings::HookSet;
 
 global! { static TABLE: RwLock<Table<Global>> = RwLock::new(Table::new()); }
@@ -16,17 +18,50 @@ per_thread! { static CACHE: Cache<Global> = Cache::new(); }
 #[derive(Clone, Copy)]
 pub struct Global;
 
+/// Lanes are reused but never freed, so that the way to one needs no reference count.
+#[derive(Clone, Copy)]
+pub struct StaticLane {
+    lane: &'static Lane<Global>,
+    cell: &'static ShardCell<Global>,
+}
+
+impl Deref for StaticLane {
+    type Target = Lane<Global>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Lane<Global> {
+        self.lane
+    }
+}
+
+impl LanePtr<Global> for StaticLane {
+    fn new() -> Self {
+        let lane: &Lane<Global> = Box::leak(Box::default());
+        Self { lane, cell: lane.cell(0) }
+    }
+
+    fn seated(self) -> Self {
+        Self { cell: self.lane.cell(seat::current()), ..self }
+    }
+
+    #[inline(always)]
+    fn own_cell(&self) -> &ShardCell<Global> {
+        self.cell
+    }
+
+    #[inline(always)]
+    fn peek(cell: &Cell<Option<Route<Global>>>) -> Option<Route<Global>> {
+        cell.get()
+    }
+}
+
 impl Store for Global {
     type Idle = Box<dyn Any + Send>;
     type Hook = Arc<dyn Fn(&mut dyn Any) -> bool + Send + Sync>;
     type Hooks = Arc<HookSet<Self::Hook>>;
     type Lock<T: 'static> = SpinLock<T>;
     type Shards = [ShardCell<Self>; SEATS];
-    type LanePtr = &'static Lane<Self>;
-
-    fn new_lane() -> Self::LanePtr {
-        Box::leak(Box::default())
-    }
+    type LanePtr = StaticLane;
 
     #[inline]
     fn seat() -> usize {

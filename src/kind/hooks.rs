@@ -6,7 +6,7 @@ use crate::registry::Evicted;
 use crate::settings::Step;
 
 /// Runs one hook now, or when the item's last borrow ends.
-#[inline]
+#[inline(always)]
 pub fn run<K: Kind>(item: &mut K::View<'_>, hooks: &K::Hooks, step: Step) {
     if let Some(hook) = hooks.get(step) {
         if item.is_borrowed() {
@@ -18,7 +18,7 @@ pub fn run<K: Kind>(item: &mut K::View<'_>, hooks: &K::Hooks, step: Step) {
 }
 
 /// Asks `keep_if`. A panic is a refusal; a borrowed item stays, as it is asked about before a take.
-#[inline]
+#[inline(always)]
 pub fn keeps<K: Kind>(item: &mut K::View<'_>, hooks: &K::Hooks, panics: &mut Panics) -> bool {
     hooks
         .get(Step::Keep)
@@ -26,7 +26,7 @@ pub fn keeps<K: Kind>(item: &mut K::View<'_>, hooks: &K::Hooks, panics: &mut Pan
 }
 
 /// Runs the hooks of a recover, and tells whether the item may stay.
-#[inline]
+#[inline(always)]
 pub fn vet<K: Kind>(item: &mut K::View<'_>, hooks: &K::Hooks, panics: &mut Panics) -> bool {
     if item.is_borrowed() {
         item.owe(hooks, Step::Recover);

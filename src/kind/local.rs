@@ -1,11 +1,11 @@
 //! A thread's registry of shared items.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::{AnyNode, Kind, Node, Subject, hooks};
 use crate::panics::Panics;
-use crate::registry::{Cache, Lane, ShardCell, Stamp, Store, Table};
+use crate::registry::{Cache, Lane, LanePtr, Route, ShardCell, Stamp, Store, Table};
 use crate::settings::{HookSet, Step};
 
 struct Registry {
@@ -34,6 +34,29 @@ impl Drop for Registry {
 #[derive(Clone, Copy)]
 pub struct Local;
 
+impl LanePtr<Local> for Rc<Lane<Local>> {
+    fn new() -> Self {
+        Rc::default()
+    }
+
+    fn seated(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn own_cell(&self) -> &ShardCell<Local> {
+        self.cell(0)
+    }
+
+    #[inline(always)]
+    fn peek(cell: &Cell<Option<Route<Local>>>) -> Option<Route<Local>> {
+        let route = cell.take();
+        // The cell was just emptied. Saying so spares the code that would drop its content.
+        std::mem::forget(cell.replace(route.clone()));
+        route
+    }
+}
+
 impl Store for Local {
     type Idle = Rc<dyn AnyNode>;
     type Hook = Rc<dyn Fn(&dyn AnyNode) -> bool>;
@@ -42,10 +65,6 @@ impl Store for Local {
     type Shards = [ShardCell<Self>; 1];
     type LanePtr = Rc<Lane<Self>>;
 
-    fn new_lane() -> Self::LanePtr {
-        Rc::default()
-    }
-
     #[inline]
     fn seat() -> usize {
         0
@@ -53,9 +72,7 @@ impl Store for Local {
 
     #[inline(always)]
     fn is_ready(idle: &Self::Idle, will_edit: bool) -> bool {
-        let marker = idle.marker();
-        // A waiting item is live only if a factory returned it while a callback had it.
-        !(marker.debts.are_open() || marker.is_live() || will_edit && idle.is_borrowed())
+        (&**idle).is_ready(will_edit)
     }
 
     fn read<R>(look: impl FnOnce(&Table<Self>) -> R) -> Option<R> {
@@ -123,6 +140,13 @@ impl Subject<Local> for &dyn AnyNode {
 
     fn is_borrowed(&self) -> bool {
         AnyNode::is_borrowed(*self)
+    }
+
+    #[inline(always)]
+    fn is_ready(&self, will_edit: bool) -> bool {
+        let marker = self.marker();
+        // A waiting item is live only if a factory returned it while a callback had it.
+        !(marker.debts.are_open() || marker.is_live() || will_edit && AnyNode::is_borrowed(*self))
     }
 
     fn owe(&self, hooks: &<Local as Store>::Hooks, step: Step) {

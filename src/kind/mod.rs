@@ -43,6 +43,12 @@ pub trait Subject<K: Store> {
         false
     }
 
+    /// As `Store::is_ready`, but free of virtual calls where the item's type is known.
+    #[inline(always)]
+    fn is_ready(&self, _will_edit: bool) -> bool {
+        true
+    }
+
     /// Has the hooks of `step` run when the last borrow ends.
     fn owe(&self, _hooks: &K::Hooks, _step: Step) {}
 

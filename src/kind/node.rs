@@ -25,10 +25,12 @@ pub trait AnyNode: Downcast {
 impl_downcast!(AnyNode);
 
 impl<T: 'static> AnyNode for Node<T> {
+    #[inline]
     fn marker(&self) -> &Marker {
         &self.marker
     }
 
+    #[inline]
     fn is_borrowed(&self) -> bool {
         self.value.try_borrow_mut().is_err()
     }

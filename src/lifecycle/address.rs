@@ -20,35 +20,70 @@ pub enum Address<'a, K: Kind> {
     Pool(&'a Config<K>),
 }
 
-impl<K: Kind> Address<'_, K> {
+/// An address. The inlined paths use one type for each variant, since those fit in registers.
+pub trait Locate<K: Kind>: Copy {
+    fn address(&self) -> Address<'_, K>;
+}
+
+#[derive(Clone, Copy)]
+pub struct KnownSign<'a>(pub &'a str);
+
+#[derive(Clone, Copy)]
+pub struct ByClass;
+
+#[derive(Clone, Copy)]
+pub struct OriginOrClass(pub Stamp);
+
+macro_rules! locate {
+    ($($type:ty, |$this:pat_param| $address:expr;)*) => {$(
+        impl<K: Kind> Locate<K> for $type {
+            #[inline(always)]
+            fn address(&self) -> Address<'_, K> {
+                let $this = *self;
+                $address
+            }
+        }
+    )*};
+}
+
+locate! {
+    &str, |sign| Address::Sign(sign);
+    KnownSign<'_>, |KnownSign(sign)| Address::KnownSign(sign);
+    ByClass, |_| Address::Class;
+    Stamp, |stamp| Address::Origin(stamp);
+    OriginOrClass, |OriginOrClass(stamp)| Address::OriginOrClass(stamp);
+    &Config<K>, |config| Address::Pool(config);
+    Address<'_, K>, |address| address;
+}
+
+impl<'a, K: Kind> Address<'a, K> {
+    /// A typed pool's own hooks, if `step` has any. While they are the lane's too, they can run
+    /// without being fetched, which takes a lock and a reference count.
+    #[inline(always)]
+    pub fn own_hooks(self, step: Step) -> Option<(&'a Config<K>, &'a K::Hooks)> {
+        let Self::Pool(config) = self else { return None };
+        Some((config, config.settings.hooks.as_ref().filter(|hooks| hooks.affects(step))?))
+    }
+
     #[inline(always)]
     fn probe(self, item_type: ItemType) -> Option<Probe> {
         match self {
             Self::Sign(sign) | Self::KnownSign(sign) => Key::sign(sign, item_type),
             Self::Class => Some(Key::class(class_names::epoch(), item_type)),
             Self::Origin(stamp) | Self::OriginOrClass(stamp) => Some(Key::origin(stamp, item_type)),
-            Self::Pool(config) => Some(Key::handle(config.settings.serial, item_type)),
+            Self::Pool(config) => Some(Key::handle(config.serial, item_type)),
         }
     }
 
     /// The first place to look. The route may be stale.
     #[inline(always)]
     pub fn shortcut(self, item_type: ItemType) -> Option<Route<K>> {
-        let probe = self.probe(item_type)?;
-        K::cache(
-            #[inline(always)]
-            |cache| cache.at_home(&probe),
-        )
-    }
-
-    #[inline]
-    fn cached(self, item_type: ItemType) -> Option<Route<K>> {
-        let probe = self.probe(item_type)?;
-        K::cache(|cache| cache.get(&probe))
+        self.probe(item_type)?.at_home()
     }
 
     /// Asks the table, and caches its answer.
     #[cold]
+    #[inline(never)]
     fn resolve(self, item_type: ItemType) -> Option<Route<K>> {
         // First, so that a class renamed meanwhile is cached under the outdated key.
         let probe = self.probe(item_type);
@@ -102,7 +137,9 @@ fn open_origin<K: Kind>(stamp: Stamp, item_type: ItemType) -> Option<Route<K>> {
 fn install<K: Kind>(config: &Config<K>, item_type: ItemType) -> Option<Route<K>> {
     loop {
         let route = open::<K>(&config.sign, item_type)?;
-        let Some(replaced) = route.lock().map(|mut lane| lane.configure(&config.settings)) else {
+        let Some(replaced) =
+            route.lock().map(|mut lane| lane.configure(config.serial, &config.settings))
+        else {
             continue;
         };
         Panics::defer(|panics| {
@@ -114,36 +151,53 @@ fn install<K: Kind>(config: &Config<K>, item_type: ItemType) -> Option<Route<K>>
     }
 }
 
+#[inline(never)]
+fn look_further<K: Kind>(address: impl Locate<K>, item_type: ItemType) -> Option<Route<K>> {
+    let address = address.address();
+    let promoted =
+        address.probe(item_type).and_then(|probe| K::cache(|cache| cache.promote(&probe)));
+    promoted.or_else(|| address.resolve(item_type))
+}
+
 /// An address with the route that it last led to, looked up again whenever the sign was removed.
-pub struct Target<'a, K: Kind> {
-    address: Address<'a, K>,
+pub struct Target<K: Kind, A> {
+    address: A,
     item_type: ItemType,
     pub route: Route<K>,
 }
 
-impl<'a, K: Kind> Target<'a, K> {
+impl<K: Kind, A: Locate<K>> Target<K, A> {
     /// `None` if the address leads nowhere: to a removed origin, an unknown sign that must stay
     /// so, or the registry of a thread that is exiting.
-    #[inline]
-    pub fn new(address: Address<'a, K>, item_type: ItemType) -> Option<Self> {
-        let route = address.cached(item_type).or_else(|| address.resolve(item_type))?;
-        Some(Self { address, item_type, route })
+    #[inline(always)]
+    pub fn new(address: A, item_type: ItemType) -> Option<Self> {
+        Self::at_hand(address, item_type)
+            .or_else(|| Some(Self { address, item_type, route: look_further(address, item_type)? }))
+    }
+
+    /// `None` too if finding the lane would take more than one look.
+    #[inline(always)]
+    pub fn at_hand(address: A, item_type: ItemType) -> Option<Self> {
+        Some(Self { address, item_type, route: address.address().shortcut(item_type)? })
     }
 
     /// Runs `job` with the whole lane locked. It must run no user code.
+    #[inline(never)]
     pub fn lock<R>(&mut self, job: impl FnOnce(&mut Locked<'_, K>, Stamp) -> R) -> Option<R> {
         loop {
             if let Some(mut lane) = self.route.lock() {
                 return Some(job(&mut lane, self.route.stamp));
             }
-            self.route = self.address.resolve(self.item_type)?;
+            self.route = self.address.address().resolve(self.item_type)?;
         }
     }
 
     /// The lane's hooks, if `step` has any to run. `route` is current afterwards.
-    #[inline]
+    #[inline(always)]
     pub fn hooks_for(&mut self, step: Step) -> Option<Option<K::Hooks>> {
-        let own = self.route.shard().map(|shard| shard.hooks_for(step).cloned());
-        own.or_else(|| self.lock(|lane, _| lane.home().hooks_for(step).cloned()))
+        if let Some(shard) = self.route.shard() {
+            return Some(shard.hooks_for(step).cloned());
+        }
+        self.lock(|lane, _| lane.home().hooks_for(step).cloned())
     }
 }

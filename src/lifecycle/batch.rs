@@ -21,8 +21,8 @@ pub fn take_many<H: Handle>(
         return;
     }
     out.reserve(count);
-    let (address, start) = (Address::Pool(config), out.len());
-    if let Some(mut target) = Target::new(address, ItemType::of::<H::Value>()) {
+    let start = out.len();
+    if let Some(mut target) = Target::new(config, ItemType::of::<H::Value>()) {
         if let Some(draw) = draw(&mut target, count, false, |idle| out.push(H::from_idle(idle))) {
             Panics::defer(|panics| {
                 let screened = keep_first(out, start, |item| draw.screen(item, panics));
@@ -40,7 +40,7 @@ pub fn take_many<H: Handle>(
         }
     }
     while out.len() - start < count {
-        out.push(take_or_make(address, make));
+        out.push(take_or_make(config, make));
     }
 }
 
@@ -61,7 +61,7 @@ pub fn recover_many<H: Handle>(config: &Config<H::Kind>, items: &mut Vec<H>) -> 
     if items.is_empty() {
         return 0;
     }
-    let Some(mut target) = Target::new(Address::Pool(config), ItemType::of::<H::Value>()) else {
+    let Some(mut target) = Target::new(config, ItemType::of::<H::Value>()) else {
         Panics::defer(|panics| items.drain(..).for_each(|item| panics.drop(item)));
         return 0;
     };
@@ -90,7 +90,7 @@ fn recover_plain<H: Handle>(route: &Route<H::Kind>, items: &mut Vec<H>) -> usize
 
 fn recover_rest<H: Handle>(
     config: &Config<H::Kind>,
-    target: &mut Target<'_, H::Kind>,
+    target: &mut Target<H::Kind, &Config<H::Kind>>,
     items: &mut Vec<H>,
     panics: &mut Panics,
 ) -> usize {
@@ -103,7 +103,7 @@ fn recover_rest<H: Handle>(
             panics.catch(|| ignore(Address::Pool(config), item.item_type()));
             return false;
         }
-        if panics.catch(|| is_foreign(config, item, Some(own))) != Some(false) {
+        if item.stamp() != own && panics.catch(|| is_foreign(config, item)) != Some(false) {
             return false;
         }
         let ticket = item.end();

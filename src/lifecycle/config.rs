@@ -1,6 +1,7 @@
 //! What a typed pool's builder collects, and what its handle keeps.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Address, Target, top_up};
 use crate::item::Handle;
@@ -9,8 +10,12 @@ use crate::registry::ItemType;
 use crate::settings::{HookSet, Settings, Step};
 use crate::stats::Stats;
 
+static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
+
 pub struct Config<K: Kind> {
     pub sign: Box<str>,
+    /// Larger for newer settings, and never 0.
+    pub serial: u64,
     pub settings: Settings<K::Hooks>,
 }
 
@@ -55,7 +60,8 @@ impl<K: Kind, T: 'static> Draft<K, T> {
     pub fn build<H: Handle<Kind = K, Value = T>>(self, make: impl FnMut() -> H) -> Config<K> {
         let max_idle = if self.max_size == 0 { usize::MAX } else { self.max_size };
         let hooks = (!self.hooks.is_empty()).then(|| self.hooks.into());
-        let config = Config { sign: self.sign, settings: Settings::new(max_idle, hooks) };
+        let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+        let config = Config { sign: self.sign, serial, settings: Settings { max_idle, hooks } };
         Target::new(Address::Pool(&config), ItemType::of::<T>());
         top_up(Address::Pool(&config), self.initial_size, make);
         config

@@ -11,7 +11,7 @@ mod recover;
 mod take;
 mod top_up;
 
-pub use address::{Address, Target};
+pub use address::{Address, ByClass, KnownSign, Locate, OriginOrClass, Target};
 pub use batch::{recover_many, take_many};
 pub use config::{Config, Draft};
 pub use recover::{recover, recover_erased, release};

@@ -1,34 +1,37 @@
 //! Recovering one item.
 
-use super::{Address, Config, Target};
+use super::{Address, Config, Locate, Target};
 use crate::item::{IntoItem, Item};
 use crate::kind::{Kind, Subject, hooks};
 use crate::panics::Panics;
-use crate::registry::{ItemType, Locked, Stamp, Ticket};
+use crate::registry::{ItemType, Locked, Stamp, Store, Ticket};
 use crate::settings::Step;
 use crate::stats::Recovered;
 
 /// Recovers anything that `recover` accepts, at the address that suits the item's stamp.
 #[inline(always)]
-pub fn recover<'a, R: IntoItem>(
+pub fn recover<R: IntoItem, A: Locate<<R::Item as Item>::Kind>>(
     handle: R,
-    address: impl FnOnce(Stamp) -> Address<'a, <R::Item as Item>::Kind>,
+    address: impl FnOnce(Stamp) -> A,
 ) -> Recovered {
     match handle.into_item() {
         Ok(item) => recover_item(address(item.stamp()), item),
-        Err(item_type) => ignore(address(Stamp::NONE), item_type),
+        Err(item_type) => ignore(address(Stamp::NONE).address(), item_type),
     }
 }
 
 /// Recovers an item under its own sign.
 #[inline(always)]
 pub fn release<I: Item>(item: I) -> Recovered {
-    recover_item(Address::Origin(item.stamp()), item)
+    recover_item(item.stamp(), item)
 }
 
 #[inline(always)]
-pub fn recover_item<I: Item>(address: Address<'_, I::Kind>, mut item: I) -> Recovered {
-    if let Some(route) = address.shortcut(item.item_type()) {
+fn recover_item<I: Item>(address: impl Locate<I::Kind>, mut item: I) -> Recovered {
+    if let Some((config, hooks)) = address.address().own_hooks(Step::Recover) {
+        return recover_hooked(config, hooks, item);
+    }
+    if let Some(route) = address.address().shortcut(item.item_type()) {
         if route.stamp == item.stamp() && item.is_live() {
             if let Some(mut shard) = route.try_shard() {
                 if shard.room() > 0 && shard.hooks_for(Step::Recover).is_none() {
@@ -42,27 +45,44 @@ pub fn recover_item<I: Item>(address: Address<'_, I::Kind>, mut item: I) -> Reco
     recover_slowly(address, item)
 }
 
+#[inline(never)]
+fn recover_hooked<I: Item>(
+    config: &Config<I::Kind>,
+    hooks: &<I::Kind as Store>::Hooks,
+    mut item: I,
+) -> Recovered {
+    match Target::at_hand(config, item.item_type()) {
+        Some(target)
+            if target.route.stamp == item.stamp()
+                && target.route.has_settings(config.serial)
+                && item.is_live() =>
+        {
+            let ticket = item.end();
+            vet_and_file(target, Some(hooks), item.into_idle(), ticket)
+        }
+        _ => recover_slowly(config, item),
+    }
+}
+
 #[cold]
 #[inline(never)]
-fn recover_slowly<I: Item>(address: Address<'_, I::Kind>, mut item: I) -> Recovered {
+fn recover_slowly<I: Item>(address: impl Locate<I::Kind>, mut item: I) -> Recovered {
     let item_type = item.item_type();
     if !item.is_live() {
-        return ignore(address, item_type);
+        return ignore(address.address(), item_type);
     }
-    if let Address::Pool(config) = address {
-        if is_foreign(
-            config,
-            &item,
-            Target::new(address, item_type).map(|target| target.route.stamp),
-        ) {
+    let target = Target::new(address, item_type);
+    if let Address::Pool(config) = address.address() {
+        let is_own = target.as_ref().is_some_and(|target| target.route.stamp == item.stamp());
+        if !is_own && is_foreign(config, &item) {
             if !I::Kind::IS_SHARED {
-                recover_slowly(Address::Origin(item.stamp()), item);
+                recover_slowly(item.stamp(), item);
             }
             return Recovered::Foreign;
         }
     }
     let ticket = item.end();
-    recover_erased(address, item_type, item.into_idle(), ticket)
+    recover_erased(target, item.into_idle(), ticket)
 }
 
 /// Counts a recover that does nothing. It registers no sign.
@@ -88,11 +108,9 @@ pub(super) fn ignore<K: Kind>(address: Address<'_, K>, item_type: ItemType) -> R
     Recovered::Ignored
 }
 
-/// Whether a typed pool, whose lane has the stamp `own`, must turn the item away. It then warns.
-pub(super) fn is_foreign<I: Item>(config: &Config<I::Kind>, item: &I, own: Option<Stamp>) -> bool {
-    if own == Some(item.stamp()) {
-        return false;
-    }
+/// Whether a typed pool must turn the item away. It then warns.
+#[inline(never)]
+pub(super) fn is_foreign<I: Item>(config: &Config<I::Kind>, item: &I) -> bool {
     let Some(sign) = item.stamp().sign::<I::Kind>().filter(|sign| **sign != *config.sign) else {
         return false;
     };
@@ -105,43 +123,52 @@ pub(super) fn is_foreign<I: Item>(config: &Config<I::Kind>, item: &I, own: Optio
 }
 
 /// Runs the hooks on an item that has ended, and files it.
-#[inline]
+#[inline(always)]
 pub fn recover_erased<K: Kind>(
-    address: Address<'_, K>,
-    item_type: ItemType,
+    target: Option<Target<K, impl Locate<K>>>,
+    idle: K::Idle,
+    ticket: Ticket<K>,
+) -> Recovered {
+    let Some(mut target) = target else { return Recovered::Discarded };
+    let Some(hooks) = target.hooks_for(Step::Recover) else { return Recovered::Discarded };
+    vet_and_file(target, hooks.as_ref(), idle, ticket)
+}
+
+#[inline(always)]
+fn vet_and_file<K: Kind>(
+    target: Target<K, impl Locate<K>>,
+    hooks: Option<&K::Hooks>,
     mut idle: K::Idle,
     ticket: Ticket<K>,
 ) -> Recovered {
-    let found = Target::new(address, item_type)
-        .and_then(|mut target| Some((target.hooks_for(Step::Recover)?, target)));
-    let Some((hooks, mut target)) = found else {
-        return Recovered::Discarded;
-    };
-    Panics::defer(|panics| {
-        let mut accepted = true;
-        if let Some(hooks) = &hooks {
-            let mut item = K::view(&mut idle);
-            let life = item.life();
-            accepted = hooks::vet::<K>(&mut item, hooks, panics);
-            if item.life() != life {
-                ticket.leave();
-                return Recovered::Ignored;
+    Panics::defer(
+        #[inline(always)]
+        |panics| {
+            let mut accepted = true;
+            if let Some(hooks) = hooks {
+                let mut item = K::view(&mut idle);
+                let life = item.life();
+                accepted = hooks::vet::<K>(&mut item, hooks, panics);
+                if item.life() != life {
+                    ticket.leave();
+                    return Recovered::Ignored;
+                }
             }
-        }
-        if accepted && ticket.stamp() == target.route.stamp {
-            if let Some(mut shard) = target.route.shard().filter(|shard| shard.room() > 0) {
-                shard.push(idle);
-                ticket.redeem();
-                return Recovered::Kept;
+            if accepted && ticket.stamp() == target.route.stamp {
+                if let Some(mut shard) = target.route.shard().filter(|shard| shard.room() > 0) {
+                    shard.push(idle);
+                    ticket.redeem();
+                    return Recovered::Kept;
+                }
             }
-        }
-        file_slowly(&mut target, idle, ticket, accepted, hooks.as_ref(), panics)
-    })
+            file_slowly(target, idle, ticket, accepted, hooks, panics)
+        },
+    )
 }
 
 #[inline(never)]
 fn file_slowly<K: Kind>(
-    target: &mut Target<'_, K>,
+    mut target: Target<K, impl Locate<K>>,
     idle: K::Idle,
     ticket: Ticket<K>,
     accepted: bool,

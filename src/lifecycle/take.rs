@@ -2,9 +2,9 @@
 
 use std::convert::Infallible;
 
-use super::{Address, Target};
-use crate::item::{Handle, Item};
-use crate::kind::{Global, Kind, Local, hooks};
+use super::{Address, Config, KnownSign, Locate, Target};
+use crate::item::{Handle, Idle, Item};
+use crate::kind::{Global, Kind, Local, Subject, hooks};
 use crate::panics::Panics;
 use crate::registry::{ItemType, Route, Stamp, Store};
 use crate::settings::Step;
@@ -12,19 +12,42 @@ use crate::settings::Step;
 /// The type of the placing closure that most takes do not have.
 type NoPlace<H> = fn(&mut <H as Handle>::Value);
 
+/// Serves a take from the thread's own shard, unless hooks must be fetched or an item asked about.
 #[inline(always)]
-fn take_plain<H: Handle>(address: Address<'_, H::Kind>, will_edit: bool) -> Option<H> {
-    let route = address.shortcut(ItemType::of::<H::Value>())?;
-    let idle = {
-        let mut shard = route.try_shard()?;
-        if shard.hooks_for(Step::Take).is_some() {
-            return None;
-        }
-        shard.pop(will_edit)?
-    };
-    let mut item = H::from_idle(idle);
+fn take_near<H: Handle>(
+    address: impl Locate<H::Kind>,
+    place: &mut Option<impl FnOnce(&mut H::Value)>,
+) -> Option<H> {
+    if let Some((config, hooks)) = address.address().own_hooks(Step::Take) {
+        return take_hooked(config, hooks, place);
+    }
+    let route = address.address().shortcut(ItemType::of::<H::Value>())?;
+    let mut shard = route.try_shard().filter(|shard| shard.hooks_for(Step::Take).is_none())?;
+    let mut item: H = shard.pop(|idle| if_ready(idle, place.is_some()))?;
+    drop(shard);
     item.begin(route.stamp);
-    Some(item)
+    Some(hand_out(item, None, place.take()))
+}
+
+#[inline(never)]
+fn take_hooked<H: Handle>(
+    config: &Config<H::Kind>,
+    hooks: &Hooks<H>,
+    place: &mut Option<impl FnOnce(&mut H::Value)>,
+) -> Option<H> {
+    let route = Address::Pool(config).shortcut(ItemType::of::<H::Value>())?;
+    if !route.has_settings(config.serial) || hooks.get(Step::Keep).is_some() {
+        return None;
+    }
+    let mut item: H = route.try_shard()?.pop(|idle| if_ready(idle, true))?;
+    item.begin(route.stamp);
+    Some(hand_out(item, Some(hooks), place.take()))
+}
+
+#[inline(always)]
+fn if_ready<H: Handle>(idle: Idle<H>, will_edit: bool) -> Result<H, Idle<H>> {
+    let mut item = H::from_idle(idle);
+    if item.view().is_ready(will_edit) { Ok(item) } else { Err(item.into_idle()) }
 }
 
 /// Takes an idle item, if there is one.
@@ -33,11 +56,11 @@ pub fn take<H: Handle>(sign: &str) -> Option<H> {
     #[cold]
     #[inline(never)]
     fn slowly<H: Handle>(sign: &str) -> Option<H> {
-        let mut target = Target::new(Address::KnownSign(sign), ItemType::of::<H::Value>())?;
+        let mut target = Target::new(KnownSign(sign), ItemType::of::<H::Value>())?;
         let (item, hooks) = reuse(&mut target, false)?;
-        Some(hand_out(item, hooks, None::<NoPlace<H>>))
+        Some(hand_out(item, hooks.as_ref(), None::<NoPlace<H>>))
     }
-    match take_plain(Address::KnownSign(sign), false) {
+    match take_near(sign, &mut None::<NoPlace<H>>) {
         None => slowly(sign),
         item => item,
     }
@@ -45,17 +68,17 @@ pub fn take<H: Handle>(sign: &str) -> Option<H> {
 
 #[inline(always)]
 pub fn try_take_or_make<H: Handle, E>(
-    address: Address<'_, H::Kind>,
+    address: impl Locate<H::Kind>,
     make: impl FnOnce() -> Result<H, E>,
 ) -> Result<H, E> {
-    match take_plain(address, false) {
+    match take_near(address, &mut None::<NoPlace<H>>) {
         Some(item) => Ok(item),
         None => take_slowly(address, make, None::<NoPlace<H>>),
     }
 }
 
 #[inline(always)]
-pub fn take_or_make<H: Handle>(address: Address<'_, H::Kind>, make: impl FnOnce() -> H) -> H {
+pub fn take_or_make<H: Handle>(address: impl Locate<H::Kind>, make: impl FnOnce() -> H) -> H {
     let Ok(item) = try_take_or_make(address, || Ok::<H, Infallible>(make()));
     item
 }
@@ -63,55 +86,59 @@ pub fn take_or_make<H: Handle>(address: Address<'_, H::Kind>, make: impl FnOnce(
 /// As `take_or_make`, with `place` run before the take hook.
 #[inline(always)]
 pub fn take_with<H: Handle>(
-    address: Address<'_, H::Kind>,
+    address: impl Locate<H::Kind>,
     make: impl FnOnce() -> H,
     place: impl FnOnce(&mut H::Value),
 ) -> H {
-    if let Some(item) = take_plain(address, true) {
-        return hand_out(item, None, Some(place));
+    let mut place = Some(place);
+    if let Some(item) = take_near(address, &mut place) {
+        return item;
     }
-    let Ok(item) = take_slowly(address, || Ok::<H, Infallible>(make()), Some(place));
+    let Ok(item) = take_slowly(address, || Ok::<H, Infallible>(make()), place);
     item
 }
 
 #[cold]
 #[inline(never)]
 fn take_slowly<H: Handle, E>(
-    address: Address<'_, H::Kind>,
+    address: impl Locate<H::Kind>,
     make: impl FnOnce() -> Result<H, E>,
     place: Option<impl FnOnce(&mut H::Value)>,
 ) -> Result<H, E> {
     let mut target = Target::new(address, ItemType::of::<H::Value>());
-    let (item, hooks) = match target.as_mut().and_then(|target| reuse(target, place.is_some())) {
-        Some(reused) => reused,
-        None => admit(address, target, make()?),
-    };
-    Ok(hand_out(item, hooks, place))
+    if let Some(target) = &mut target {
+        if let Some((item, hooks)) = reuse(target, place.is_some()) {
+            return Ok(hand_out(item, hooks.as_ref(), place));
+        }
+    }
+    let (item, hooks) = admit(address.address(), target, make()?);
+    Ok(hand_out(item, hooks.as_ref(), place))
 }
 
-type Hooks<H> = Option<<<H as Item>::Kind as Store>::Hooks>;
+type Hooks<H> = <<H as Item>::Kind as Store>::Hooks;
 
 #[inline(always)]
 fn hand_out<H: Handle>(
     mut item: H,
-    hooks: Hooks<H>,
+    hooks: Option<&Hooks<H>>,
     place: Option<impl FnOnce(&mut H::Value)>,
 ) -> H {
     if let Some(place) = place {
         item.edit(place);
     }
     if let Some(hooks) = hooks {
-        hooks::run::<H::Kind>(&mut item.view(), &hooks, Step::Take);
+        hooks::run::<H::Kind>(&mut item.view(), hooks, Step::Take);
     }
     item
 }
 
 /// Counts a factory's item as in use.
+#[inline(never)]
 fn admit<H: Handle>(
     address: Address<'_, H::Kind>,
-    target: Option<Target<'_, H::Kind>>,
+    target: Option<Target<H::Kind, impl Locate<H::Kind>>>,
     mut item: H,
-) -> (H, Hooks<H>) {
+) -> (H, Option<Hooks<H>>) {
     item.reclaim();
     let admitted = target.and_then(|mut target| {
         target.lock(|lane, stamp| {
@@ -129,8 +156,11 @@ fn admit<H: Handle>(
 }
 
 /// Finds an idle item that `keep_if` still accepts, or counts a miss.
-#[inline]
-fn reuse<H: Handle>(target: &mut Target<'_, H::Kind>, will_edit: bool) -> Option<(H, Hooks<H>)> {
+#[inline(always)]
+fn reuse<H: Handle>(
+    target: &mut Target<H::Kind, impl Locate<H::Kind>>,
+    will_edit: bool,
+) -> Option<(H, Option<Hooks<H>>)> {
     loop {
         let mut top = None;
         let draw = draw(target, 1, will_edit, |idle| top = Some(idle))?;
@@ -161,9 +191,9 @@ pub(super) struct Draw<K: Kind> {
 }
 
 /// Gives `sink` up to `count` idle items under one lock.
-#[inline]
+#[inline(always)]
 pub(super) fn draw<K: Kind>(
-    target: &mut Target<'_, K>,
+    target: &mut Target<K, impl Locate<K>>,
     count: usize,
     will_edit: bool,
     mut sink: impl FnMut(K::Idle),
@@ -171,7 +201,14 @@ pub(super) fn draw<K: Kind>(
     if let Some(mut shard) = target.route.shard().filter(|shard| shard.slack() >= count) {
         let hooks = shard.hooks_for(Step::Take).cloned();
         let will_edit = will_edit || hooks.is_some();
-        if (0..count).map_while(|_| shard.pop(will_edit)).map(&mut sink).count() > 0 {
+        if (0..count)
+            .map_while(|_| {
+                shard.pop(|idle| if K::is_ready(&idle, will_edit) { Ok(idle) } else { Err(idle) })
+            })
+            .map(&mut sink)
+            .count()
+            > 0
+        {
             return Some(Draw { stamp: target.route.stamp, hooks, raised_peak: false });
         }
     }
@@ -186,7 +223,7 @@ pub(super) fn draw<K: Kind>(
 
 impl<K: Kind> Draw<K> {
     /// Makes a drawn item live, unless `keep_if` refuses it.
-    #[inline]
+    #[inline(always)]
     pub fn screen<H: Handle<Kind = K>>(&self, item: &mut H, panics: &mut Panics) -> bool {
         let keeps = self
             .hooks
@@ -209,6 +246,7 @@ impl<K: Kind> Draw<K> {
     }
 }
 
+#[inline(never)]
 fn count_miss<K: Kind>(route: &Route<K>) {
     fn any_idle<K: Store>(sign: &str, except: Stamp) -> bool {
         let waits = |route: Route<K>| {

@@ -2,13 +2,11 @@
 
 use std::cell::Cell;
 
-use super::{ItemType, Route, Stamp, Store};
+use super::{ItemType, LanePtr, Route, Stamp, Store};
 
 /// Signs of up to this many words are cached. They are compared whole, never by hash alone.
 const WORDS: usize = 4;
-/// At one cache line each, few enough to sit in every thread's own storage.
-const HOME_BITS: u32 = 8;
-const SPILL_BITS: u32 = 6;
+const SPILL_SLOTS: usize = 64;
 
 /// What a lane was asked for by. For a literal sign it is a constant, and so is its slot.
 #[derive(Clone, Copy)]
@@ -18,9 +16,13 @@ pub struct Key {
     words: [u64; WORDS],
 }
 
-/// A key, and how many of its words can differ between keys with its tag.
 #[derive(Clone, Copy)]
-pub struct Probe(Key, usize);
+pub struct Probe {
+    key: Key,
+    /// How many words can differ between keys with this tag.
+    used: usize,
+    home: u8,
+}
 
 impl Key {
     #[inline(always)]
@@ -39,27 +41,31 @@ impl Key {
             0 => ([0; WORDS], 0),
             _ => return None,
         };
-        Some(Probe(Self { tag: item_type.bits() ^ len as u64, words }, used))
+        let key = Self { tag: item_type.bits() ^ len as u64, words };
+        Some(Probe { key, used, home: (key.hash() >> 56) as u8 })
     }
 
     #[inline(always)]
     pub fn class(epoch: u64, item_type: ItemType) -> Probe {
-        Self::number(64, epoch, item_type)
+        Self::number(64, epoch, 0, item_type)
     }
 
     #[inline(always)]
     pub fn origin(stamp: Stamp, item_type: ItemType) -> Probe {
-        Self::number(65, stamp.bits(), item_type)
+        Self::number(65, stamp.bits(), stamp.index() as u8, item_type)
     }
 
     #[inline(always)]
     pub fn handle(serial: u64, item_type: ItemType) -> Probe {
-        Self::number(66, serial, item_type)
+        Self::number(66, serial, serial as u8, item_type)
     }
 
+    /// Numbers are handed out in order, so `spread` does as well as a hash of them.
     #[inline(always)]
-    fn number(space: u64, number: u64, item_type: ItemType) -> Probe {
-        Probe(Self { tag: item_type.bits() ^ space, words: [number, 0, 0, 0] }, 1)
+    fn number(space: u8, number: u64, spread: u8, item_type: ItemType) -> Probe {
+        let key = Self { tag: item_type.bits() ^ u64::from(space), words: [number, 0, 0, 0] };
+        let start = (key.tag >> 56) as u8 ^ space << 6;
+        Probe { key, used: 1, home: start.wrapping_add(spread) }
     }
 
     #[inline(always)]
@@ -69,11 +75,34 @@ impl Key {
         // 2^64 over the golden ratio, which spreads near numbers evenly over the top bits.
         folded.wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
+
+    #[inline]
+    fn spill(&self) -> usize {
+        (self.hash() >> 48) as usize % SPILL_SLOTS
+    }
 }
 
 #[inline(always)]
 fn chunk<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     *bytes[at..].first_chunk().expect("the length was matched")
+}
+
+impl Probe {
+    #[inline(always)]
+    fn matches(&self, other: &Key) -> bool {
+        let Self { key, used, .. } = self;
+        let same = |at: usize| at >= *used || other.words[at] == key.words[at];
+        other.tag == key.tag && same(0) && same(1) && same(2) && same(3)
+    }
+
+    /// Looks in the key's home slot only.
+    #[inline(always)]
+    pub fn at_home<K: Store>(&self) -> Option<Route<K>> {
+        let slot = self.home;
+        // Comparing outside keeps the closure so small that the thread-local access is inlined.
+        let (key, route) = K::cache(move |cache| cache.home[usize::from(slot)].get())?;
+        self.matches(&key).then_some(route)
+    }
 }
 
 struct Entry<K: Store> {
@@ -87,62 +116,46 @@ impl<K: Store> Entry<K> {
     }
 
     #[inline(always)]
-    fn get(&self, Probe(key, used): &Probe) -> Option<Route<K>> {
-        let own = self.key.get();
-        let differs = |at: usize| at < *used && own.words[at] != key.words[at];
-        if own.tag != key.tag || differs(0) || differs(1) || differs(2) || differs(3) {
-            return None;
-        }
-        let route = self.route.take();
-        let copy = route.clone();
-        self.route.set(route);
-        copy
+    fn get(&self) -> Option<(Key, Route<K>)> {
+        Some((self.key.get(), K::LanePtr::peek(&self.route)?))
+    }
+
+    #[inline]
+    fn replace(&self, key: Key, route: Route<K>) -> Option<(Key, Route<K>)> {
+        Some((self.key.replace(key), self.route.replace(Some(route))?))
     }
 }
 
 /// Entries are never invalidated: a stale route fails at its lock, and is then replaced.
 pub struct Cache<K: Store> {
-    home: [Entry<K>; 1 << HOME_BITS],
-    /// Where an entry goes that another pushed out of its home, so that two can share one.
-    spill: [Entry<K>; 1 << SPILL_BITS],
+    /// At one cache line each, few enough to sit in every thread's own storage.
+    home: [Entry<K>; 1 << u8::BITS],
+    /// Where an entry goes that another pushed out of its home, so that the two can take turns.
+    spill: [Entry<K>; SPILL_SLOTS],
 }
 
 impl<K: Store> Cache<K> {
     pub const fn new() -> Self {
         Self {
-            home: [const { Entry::empty() }; 1 << HOME_BITS],
-            spill: [const { Entry::empty() }; 1 << SPILL_BITS],
+            home: [const { Entry::empty() }; 1 << u8::BITS],
+            spill: [const { Entry::empty() }; SPILL_SLOTS],
         }
     }
 
-    #[inline(always)]
-    fn home(&self, key: &Key) -> &Entry<K> {
-        &self.home[(key.hash() >> (64 - HOME_BITS)) as usize]
+    /// Brings an entry that was pushed out back to its home.
+    #[inline]
+    pub fn promote(&self, probe: &Probe) -> Option<Route<K>> {
+        let spill = &self.spill[probe.key.spill()];
+        let route = probe.matches(&spill.key.get()).then(|| spill.route.take())??;
+        self.insert(probe, route.clone());
+        Some(route)
     }
 
     #[inline]
-    fn spill(&self, key: &Key) -> &Entry<K> {
-        &self.spill[(key.hash() >> (64 - HOME_BITS - SPILL_BITS)) as usize % self.spill.len()]
-    }
-
-    #[inline(always)]
-    pub fn at_home(&self, probe: &Probe) -> Option<Route<K>> {
-        self.home(&probe.0).get(probe)
-    }
-
-    #[inline]
-    pub fn get(&self, probe: &Probe) -> Option<Route<K>> {
-        self.at_home(probe).or_else(|| self.spill(&probe.0).get(probe))
-    }
-
     pub fn insert(&self, probe: &Probe, route: Route<K>) {
-        let home = self.home(&probe.0);
-        let replaces_itself = home.get(probe).is_some();
-        let old_key = home.key.replace(probe.0);
-        if let Some(old) = home.route.replace(Some(route)).filter(|_| !replaces_itself) {
-            let spill = self.spill(&old_key);
-            spill.key.set(old_key);
-            spill.route.set(Some(old));
+        let old = self.home[usize::from(probe.home)].replace(probe.key, route);
+        if let Some((key, route)) = old.filter(|(key, _)| !probe.matches(key)) {
+            self.spill[key.spill()].replace(key, route);
         }
     }
 }

@@ -1,5 +1,9 @@
 //! The items of one sign and type, and the way to them.
 
+use std::cell::Cell;
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::book::Book;
 use super::shard::Shard;
 use super::{Lock, Locked, Stamp, Store};
@@ -20,55 +24,83 @@ impl<K: Store> Default for ShardCell<K> {
 pub struct Lane<K: Store> {
     pub(super) shards: K::Shards,
     book: K::Lock<Book<K>>,
+    /// Of the settings in `book`, and written under its lock. It guards no data.
+    pub(super) serial: AtomicU64,
 }
 
 impl<K: Store> Default for Lane<K> {
     fn default() -> Self {
-        Self { shards: K::Shards::default(), book: Lock::new(Book::new(1)) }
+        Self {
+            shards: K::Shards::default(),
+            book: Lock::new(Book::new(1)),
+            serial: AtomicU64::new(0),
+        }
     }
+}
+
+impl<K: Store> Lane<K> {
+    #[inline(always)]
+    pub fn cell(&self, seat: usize) -> &ShardCell<K> {
+        &self.shards.as_ref()[seat]
+    }
+}
+
+/// A pointer to a lane and to one of its shards.
+pub trait LanePtr<K: Store>: Clone + Deref<Target = Lane<K>> {
+    /// Makes a lane.
+    fn new() -> Self;
+
+    /// Points to the calling thread's shard. Threads that only count need no seat.
+    fn seated(self) -> Self;
+
+    fn own_cell(&self) -> &ShardCell<K>;
+
+    /// Clones a cell's content, as cheaply as the pointer allows.
+    fn peek(cell: &Cell<Option<Route<K>>>) -> Option<Route<K>>;
 }
 
 /// A way to one generation of a lane. Its locks return `None` once that generation has ended.
 pub struct Route<K: Store> {
     lane: K::LanePtr,
     pub stamp: Stamp,
-    seat: usize,
 }
 
 impl<K: Store> Clone for Route<K> {
     #[inline(always)]
     fn clone(&self) -> Self {
-        Self { lane: self.lane.clone(), ..*self }
+        Self { lane: self.lane.clone(), stamp: self.stamp }
     }
 }
 
+impl<K: Store<LanePtr: Copy>> Copy for Route<K> {}
+
 impl<K: Store> Route<K> {
     pub(super) fn new(lane: K::LanePtr, stamp: Stamp) -> Self {
-        Self { lane, stamp, seat: 0 }
+        Self { lane, stamp }
     }
 
-    /// Makes `shard` lead to the calling thread's own. Threads that only count need no seat.
+    /// Makes `shard` lead to the calling thread's own.
     pub fn seated(self) -> Self {
-        Self { seat: K::seat(), ..self }
+        Self { lane: self.lane.seated(), stamp: self.stamp }
     }
 
+    /// Whether the lane's settings are those with this serial. It takes no lock.
     #[inline(always)]
-    fn cell(&self) -> &K::Lock<Shard<K>> {
-        let shards = self.lane.shards.as_ref();
-        &shards[self.seat % shards.len()].0
+    pub fn has_settings(&self, serial: u64) -> bool {
+        self.lane.serial.load(Ordering::Relaxed) == serial
     }
 
     /// Locks the thread's shard, unless that means waiting.
     #[inline(always)]
     pub fn try_shard(&self) -> Option<Guard<'_, K, Shard<K>>> {
-        let shard = self.cell().try_lock()?;
+        let shard = self.lane.own_cell().0.try_lock()?;
         (shard.generation == self.stamp.generation()).then_some(shard)
     }
 
     /// Locks the thread's shard. It is `None` too before the thread's first use of the whole lane.
-    #[inline]
+    #[inline(always)]
     pub fn shard(&self) -> Option<Guard<'_, K, Shard<K>>> {
-        let shard = self.cell().lock();
+        let shard = self.lane.own_cell().0.lock();
         (shard.generation == self.stamp.generation()).then_some(shard)
     }
 

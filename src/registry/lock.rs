@@ -33,9 +33,12 @@ impl<T> Lock<T> for SpinLock<T> {
         sync::try_lock(&self.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn lock(&self) -> Self::Guard<'_> {
-        self.try_lock().unwrap_or_else(|| sync::wait(&self.0))
+        match self.try_lock() {
+            Some(guard) => guard,
+            None => sync::wait(&self.0),
+        }
     }
 }
 
@@ -54,7 +57,7 @@ impl<T> Lock<T> for RefCell<T> {
         self.try_borrow_mut().ok()
     }
 
-    #[inline]
+    #[inline(always)]
     fn lock(&self) -> Self::Guard<'_> {
         self.borrow_mut()
     }

@@ -1,5 +1,7 @@
 //! Everything that needs an exact view of a whole lane.
 
+use std::sync::atomic::Ordering;
+
 use super::book::Book;
 use super::lane::Guard;
 use super::seat::SEATS;
@@ -46,8 +48,7 @@ impl<'a, K: Store> Locked<'a, K> {
     pub fn home(&mut self) -> &mut Shard<K> {
         let seat = *self.home.get_or_insert_with(K::seat);
         self.book.seats |= 1 << seat;
-        let shard =
-            self.shards[seat].get_or_insert_with(|| self.lane.shards.as_ref()[seat].0.lock());
+        let shard = self.shards[seat].get_or_insert_with(|| self.lane.cell(seat).0.lock());
         if shard.generation != self.book.generation {
             shard.generation = self.book.generation;
             shard.hooks = self.book.settings.hooks.as_deref().cloned().map(K::Hooks::from);
@@ -218,8 +219,12 @@ impl<'a, K: Store> Locked<'a, K> {
     }
 
     /// Installs `settings` unless the lane's are as new. Returns the old hooks and the overflow.
-    pub fn configure(&mut self, settings: &Settings<K::Hooks>) -> Option<[Evicted<K>; 2]> {
-        if self.book.settings.serial >= settings.serial {
+    pub fn configure(
+        &mut self,
+        serial: u64,
+        settings: &Settings<K::Hooks>,
+    ) -> Option<[Evicted<K>; 2]> {
+        if self.lane.serial.fetch_max(serial, Ordering::Relaxed) >= serial {
             return None;
         }
         let old = std::mem::replace(&mut self.book.settings, settings.clone());
@@ -236,6 +241,7 @@ impl<'a, K: Store> Locked<'a, K> {
         let evicted = self.truncate(0);
         self.shards().for_each(|shard| *shard = Shard::default());
         *self.book = Book::new(generation);
+        self.lane.serial.store(0, Ordering::Relaxed);
         evicted
     }
 }

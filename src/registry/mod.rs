@@ -22,7 +22,7 @@ use std::ops::Deref;
 pub use book::{Book, Departure, History};
 pub use cache::{Cache, Key, Probe};
 pub use item_type::ItemType;
-pub use lane::{Lane, Route, ShardCell};
+pub use lane::{Lane, LanePtr, Route, ShardCell};
 pub use lock::{Lock, SpinLock};
 pub use locked::{Evicted, Locked};
 pub use stamp::{Stamp, Ticket};
@@ -41,9 +41,7 @@ pub trait Store: Sized + 'static {
     type Hooks: Clone + Deref<Target = HookSet<Self::Hook>> + From<HookSet<Self::Hook>>;
     type Lock<T: 'static>: Lock<T>;
     type Shards: AsRef<[ShardCell<Self>]> + Default;
-    type LanePtr: Clone + Deref<Target = Lane<Self>>;
-
-    fn new_lane() -> Self::LanePtr;
+    type LanePtr: LanePtr<Self>;
 
     /// The index of the calling thread's shard.
     fn seat() -> usize;

@@ -50,14 +50,22 @@ impl<K: Store> Shard<K> {
         self.hooks.as_ref().filter(|hooks| hooks.affects(step))
     }
 
-    /// Takes the top item, if this shard can serve it on its own.
+    /// Takes the top item, if this shard can serve it on its own and `accept` does not hand it back.
     #[inline(always)]
-    pub fn pop(&mut self, will_edit: bool) -> Option<K::Idle> {
-        if self.slack() == 0 || !K::is_ready(self.items.last()?, will_edit) {
+    pub fn pop<T>(&mut self, accept: impl FnOnce(K::Idle) -> Result<T, K::Idle>) -> Option<T> {
+        if self.slack() == 0 {
             return None;
         }
-        self.hits += 1;
-        self.items.pop()
+        match accept(self.items.pop()?) {
+            Ok(item) => {
+                self.hits += 1;
+                Some(item)
+            }
+            Err(idle) => {
+                self.items.push(idle);
+                None
+            }
+        }
     }
 
     /// Takes back an item that the lane counts as in use. There must be room.

@@ -17,6 +17,7 @@ impl Stamp {
         Self(u64::from(index) << 32 | u64::from(generation))
     }
 
+    #[inline(always)]
     pub fn index(self) -> u32 {
         (self.0 >> 32) as u32
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ahash::AHasher;
 
-use super::{Evicted, ItemType, Route, Stamp, Store};
+use super::{Evicted, ItemType, LanePtr, Route, Stamp, Store};
 
 struct Slot<K: Store> {
     lane: K::LanePtr,
@@ -73,7 +73,7 @@ impl<K: Store> Table<K> {
         }
         let index = self.free.pop().unwrap_or_else(|| {
             let index = u32::try_from(self.slots.len()).expect("fewer than 2^32 pools are alive");
-            self.slots.push(Slot { lane: K::new_lane(), generation: 1, user: None });
+            self.slots.push(Slot { lane: LanePtr::new(), generation: 1, user: None });
             index
         });
         let name = self.name(sign).map_or_else(|| sign.into(), Arc::clone);

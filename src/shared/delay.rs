@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::item::{Item, Recoverable, Shared};
 use crate::kind::{Local, clock};
-use crate::lifecycle::{self, Address};
+use crate::lifecycle::{self, Target};
 use crate::registry::Store;
 
 /// Recovers a shared item under `sign` once this thread's [`tick`]s add up to `delay`.
@@ -47,6 +47,7 @@ pub fn tick(dt: Duration) {
     let Some(tick) = clock::advance(dt) else { return };
     while let Some((node, sign)) = clock::pop_due(tick) {
         let ticket = node.marker().end();
-        lifecycle::recover_erased(Address::<Local>::Sign(&sign), node.item_type(), node, ticket);
+        let target = Target::<Local, _>::new(&*sign, node.item_type());
+        lifecycle::recover_erased(target, node, ticket);
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::selector::pick;
 use super::{Selector, Source, SpawnError, Spawnable};
 use crate::item::Recoverable;
-use crate::lifecycle::{self, Address};
+use crate::lifecycle;
 use crate::stats::Recovered;
 use crate::{Pool, shared};
 
@@ -165,7 +165,7 @@ impl<P: Leaf> MultiPool<P> {
 
     /// Returns an item to the pool that it came from, as `release` does.
     pub fn recover(&self, item: impl Recoverable<Item = P::Item>) -> Recovered {
-        lifecycle::recover(item, Address::Origin)
+        lifecycle::recover(item, |stamp| stamp)
     }
 
     fn member(&mut self, index: usize) -> Result<&mut Member<P>, SpawnError> {
