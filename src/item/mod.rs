@@ -48,11 +48,16 @@ pub trait Handle: Item {
     /// The item is not live before `begin`.
     fn from_idle(idle: Idle<Self>) -> Self;
 
-    /// Makes it live, and in use in the lane of `stamp`.
+    /// Makes an item from `from_idle` live, and in use in the lane of `stamp`.
     fn begin(&mut self, stamp: Stamp);
 
-    /// Frees a factory's item from wherever it waits or counts.
+    /// Makes a factory's item live, and frees it from wherever it waits or counts.
     fn reclaim(&mut self);
+
+    /// Makes a reclaimed item one in use in the lane of `stamp`.
+    fn enrol(&mut self, stamp: Stamp) {
+        self.begin(stamp);
+    }
 
     fn view(&mut self) -> <Self::Kind as Kind>::View<'_>;
 

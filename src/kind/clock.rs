@@ -34,10 +34,10 @@ fn with_timers<R>(job: impl FnOnce(&mut Timers<Delayed>) -> R) -> Option<R> {
 pub fn schedule(marker: &Marker, sign: Arc<str>, delay: Duration) -> bool {
     cancel(marker);
     marker.timer.set(with_timers(|timers| timers.set(delay, (marker.node(), sign))));
+    marker.is_observed.set(true);
     marker.timer.get().is_some()
 }
 
-#[inline(never)]
 pub fn cancel(marker: &Marker) {
     if let Some(timer) = marker.timer.take() {
         with_timers(|timers| timers.cancel(timer));

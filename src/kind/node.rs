@@ -55,7 +55,9 @@ pub struct Marker {
     /// The way back to the concrete type from a handle that was upcast.
     me: Weak<dyn AnyNode>,
     pub(super) timer: Cell<Option<TimerId>>,
-    pub watch: Cell<Option<Watch>>,
+    watch: Cell<Option<Watch>>,
+    /// Set while there may be a timer or a watch, so that most recovers make one check.
+    pub(super) is_observed: Cell<bool>,
     pub(super) debts: Debts,
 }
 
@@ -67,6 +69,7 @@ impl Marker {
             me,
             timer: Cell::new(None),
             watch: Cell::new(None),
+            is_observed: Cell::new(false),
             debts: Debts::default(),
         }
     }
@@ -86,10 +89,11 @@ impl Marker {
         self.life() % 2 == 0
     }
 
-    /// Makes the item live, if it is not, and in use in the lane of `stamp`.
+    /// Makes a recovered item live, and in use in the lane of `stamp`.
     #[inline]
     pub fn begin(&self, stamp: Stamp) {
-        self.life.set(self.life().next_multiple_of(2));
+        debug_assert!(!self.is_live());
+        self.life.set(self.life() + 1);
         self.stamp.set(stamp);
     }
 
@@ -97,13 +101,25 @@ impl Marker {
     #[inline]
     pub fn end(&self) -> Ticket<Local> {
         self.life.set(self.life() + 1);
-        if self.timer.get().is_some() {
-            clock::cancel(self);
-        }
-        if let Some(watch) = self.watch.take() {
-            watch.notify();
+        if self.is_observed.get() {
+            self.tell_observers();
         }
         Ticket::new(self.stamp.get())
+    }
+
+    #[inline(never)]
+    fn tell_observers(&self) {
+        self.is_observed.set(false);
+        clock::cancel(self);
+        if let Some(watch) = self.watch.take() {
+            watch.inbox.borrow_mut().push_back(watch.key);
+        }
+    }
+
+    #[cfg(feature = "spawn")]
+    pub fn set_watch(&self, watch: Option<Watch>) {
+        self.is_observed.set(watch.is_some() || self.timer.get().is_some());
+        self.watch.set(watch);
     }
 
     /// Removes the item from the lane that it waits in. It counts as in use there if `stays`.
@@ -111,13 +127,6 @@ impl Marker {
         let is_it = |idle: &Rc<dyn AnyNode>| std::ptr::eq(idle.marker(), self);
         let route = self.stamp.get().route::<Local>();
         route.and_then(|route| route.lock()?.withdraw(is_it, stays)).is_some()
-    }
-}
-
-impl Watch {
-    #[inline(never)]
-    fn notify(self) {
-        self.inbox.borrow_mut().push_back(self.key);
     }
 }
 

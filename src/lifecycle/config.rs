@@ -1,6 +1,7 @@
 //! What a typed pool's builder collects, and what its handle keeps.
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Address, Target, top_up};
@@ -12,8 +13,9 @@ use crate::stats::Stats;
 
 static NEXT_SERIAL: AtomicU64 = AtomicU64::new(1);
 
+#[derive(Clone)]
 pub struct Config<K: Kind> {
-    pub sign: Box<str>,
+    pub sign: Arc<str>,
     /// Larger for newer settings, and never 0.
     pub serial: u64,
     pub settings: Settings<K::Hooks>,
@@ -28,7 +30,7 @@ impl<K: Kind> Config<K> {
 }
 
 pub struct Draft<K: Kind, T> {
-    pub sign: Box<str>,
+    pub sign: Arc<str>,
     pub initial_size: usize,
     /// 0 means no limit.
     pub max_size: usize,

@@ -16,32 +16,35 @@ type NoPlace<H> = fn(&mut <H as Handle>::Value);
 #[inline(always)]
 fn take_near<H: Handle>(
     address: impl Locate<H::Kind>,
-    place: &mut Option<impl FnOnce(&mut H::Value)>,
+    will_edit: bool,
+    finish: impl FnOnce(H, Option<&Hooks<H>>) -> H,
 ) -> Option<H> {
     if let Some((config, hooks)) = address.address().own_hooks(Step::Take) {
-        return take_hooked(config, hooks, place);
+        return Some(finish(take_hooked(config, hooks)?, Some(hooks)));
     }
     let route = address.address().shortcut(ItemType::of::<H::Value>())?;
     let mut shard = route.try_shard().filter(|shard| shard.hooks_for(Step::Take).is_none())?;
-    let mut item: H = shard.pop(|idle| if_ready(idle, place.is_some()))?;
+    let mut item: H = shard.pop(
+        #[inline(always)]
+        |idle| if_ready(idle, will_edit),
+    )?;
     drop(shard);
     item.begin(route.stamp);
-    Some(hand_out(item, None, place.take()))
+    Some(finish(item, None))
 }
 
 #[inline(never)]
-fn take_hooked<H: Handle>(
-    config: &Config<H::Kind>,
-    hooks: &Hooks<H>,
-    place: &mut Option<impl FnOnce(&mut H::Value)>,
-) -> Option<H> {
+fn take_hooked<H: Handle>(config: &Config<H::Kind>, hooks: &Hooks<H>) -> Option<H> {
     let route = Address::Pool(config).shortcut(ItemType::of::<H::Value>())?;
     if !route.has_settings(config.serial) || hooks.get(Step::Keep).is_some() {
         return None;
     }
-    let mut item: H = route.try_shard()?.pop(|idle| if_ready(idle, true))?;
+    let mut item: H = route.try_shard()?.pop(
+        #[inline(always)]
+        |idle| if_ready(idle, true),
+    )?;
     item.begin(route.stamp);
-    Some(hand_out(item, Some(hooks), place.take()))
+    Some(item)
 }
 
 #[inline(always)]
@@ -60,7 +63,7 @@ pub fn take<H: Handle>(sign: &str) -> Option<H> {
         let (item, hooks) = reuse(&mut target, false)?;
         Some(hand_out(item, hooks.as_ref(), None::<NoPlace<H>>))
     }
-    match take_near(sign, &mut None::<NoPlace<H>>) {
+    match take_near(sign, false, |item, hooks| hand_out(item, hooks, None::<NoPlace<H>>)) {
         None => slowly(sign),
         item => item,
     }
@@ -71,7 +74,7 @@ pub fn try_take_or_make<H: Handle, E>(
     address: impl Locate<H::Kind>,
     make: impl FnOnce() -> Result<H, E>,
 ) -> Result<H, E> {
-    match take_near(address, &mut None::<NoPlace<H>>) {
+    match take_near(address, false, |item, hooks| hand_out(item, hooks, None::<NoPlace<H>>)) {
         Some(item) => Ok(item),
         None => take_slowly(address, make, None::<NoPlace<H>>),
     }
@@ -91,7 +94,8 @@ pub fn take_with<H: Handle>(
     place: impl FnOnce(&mut H::Value),
 ) -> H {
     let mut place = Some(place);
-    if let Some(item) = take_near(address, &mut place) {
+    if let Some(item) = take_near(address, true, |item, hooks| hand_out(item, hooks, place.take()))
+    {
         return item;
     }
     let Ok(item) = take_slowly(address, || Ok::<H, Infallible>(make()), place);
@@ -143,7 +147,7 @@ fn admit<H: Handle>(
     let admitted = target.and_then(|mut target| {
         target.lock(|lane, stamp| {
             lane.admit();
-            item.begin(stamp);
+            item.enrol(stamp);
             lane.home().hooks_for(Step::Take).cloned()
         })
     });
@@ -198,7 +202,7 @@ pub(super) fn draw<K: Kind>(
     will_edit: bool,
     mut sink: impl FnMut(K::Idle),
 ) -> Option<Draw<K>> {
-    if let Some(mut shard) = target.route.shard().filter(|shard| shard.slack() >= count) {
+    if let Some(mut shard) = target.route.shard_with_slack(count) {
         let hooks = shard.hooks_for(Step::Take).cloned();
         let will_edit = will_edit || hooks.is_some();
         if (0..count)

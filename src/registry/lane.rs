@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::book::Book;
+use super::lock::{Visit, visit_each};
 use super::shard::Shard;
 use super::{Lock, Locked, Stamp, Store};
 
@@ -102,6 +103,43 @@ impl<K: Store> Route<K> {
     pub fn shard(&self) -> Option<Guard<'_, K, Shard<K>>> {
         let shard = self.lane.own_cell().0.lock();
         (shard.generation == self.stamp.generation()).then_some(shard)
+    }
+
+    /// Locks the thread's shard, if it can serve `count` takes on its own.
+    #[inline(always)]
+    pub fn shard_with_slack(&self, count: usize) -> Option<Guard<'_, K, Shard<K>>> {
+        let mut shard = self.shard()?;
+        if shard.slack() == 0 {
+            drop(shard);
+            self.borrow_slack();
+            shard = self.shard()?;
+        }
+        (shard.slack() >= count).then_some(shard)
+    }
+
+    /// Gets the thread's shard some slack from the first other one that has any.
+    ///
+    /// Locking the whole lane stops every thread that uses it. This leaves that to the takes that
+    /// are all but sure to be a miss or a new peak.
+    #[inline(never)]
+    fn borrow_slack(&self) {
+        let own = self.lane.own_cell();
+        let shards = self.lane.shards.as_ref();
+        let is_current = |shard: &Shard<K>| shard.generation == self.stamp.generation();
+        visit_each(shards.len(), |seat| {
+            if std::ptr::eq(own, &shards[seat]) {
+                return Some(Visit::Next);
+            }
+            let mut lender = shards[seat].0.try_lock()?;
+            if !is_current(&lender) || lender.slack() == 0 {
+                return Some(Visit::Next);
+            }
+            let mut own = own.0.try_lock()?;
+            if is_current(&own) && own.slack() == 0 {
+                own.borrow_from(&mut lender);
+            }
+            Some(Visit::Stop)
+        });
     }
 
     fn book(&self) -> Option<Guard<'_, K, Book<K>>> {

@@ -62,3 +62,28 @@ impl<T> Lock<T> for RefCell<T> {
         self.borrow_mut()
     }
 }
+
+pub enum Visit {
+    Next,
+    Stop,
+}
+
+/// Visits `0..count` in any order, coming back to each index for which `visit` found a lock taken.
+///
+/// Waiting at one lock would be slower: its holder may have lost its core, and may not get one back
+/// until the other locks are taken and their threads sleep.
+#[inline]
+pub fn visit_each(count: usize, mut visit: impl FnMut(usize) -> Option<Visit>) {
+    let mut left = (1_u32 << count) - 1;
+    let mut pass = || {
+        for index in 0..count {
+            match (left & 1 << index != 0).then(|| visit(index)).flatten() {
+                Some(Visit::Stop) => return Some(()),
+                Some(Visit::Next) => left &= !(1 << index),
+                None => {}
+            }
+        }
+        (left == 0).then_some(())
+    };
+    pass().unwrap_or_else(|| sync::retry(pass));
+}

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 
 use super::book::Book;
 use super::lane::Guard;
+use super::lock::{Visit, visit_each};
 use super::seat::SEATS;
 use super::shard::Shard;
 use super::{History, Lane, Lock, Stamp, Store};
@@ -32,11 +33,12 @@ pub struct Locked<'a, K: Store> {
 impl<'a, K: Store> Locked<'a, K> {
     pub(super) fn new(lane: &'a Lane<K>, book: Guard<'a, K, Book<K>>) -> Self {
         let mut shards = [const { None }; SEATS];
-        for (seat, cell) in lane.shards.as_ref().iter().enumerate() {
+        visit_each(lane.shards.as_ref().len(), |seat| {
             if book.seats & 1 << seat != 0 {
-                shards[seat] = Some(cell.0.lock());
+                shards[seat] = Some(lane.cell(seat).0.try_lock()?);
             }
-        }
+            Some(Visit::Next)
+        });
         Self { lane, shards, book, home: None, wants_slack: false, wants_room: false }
     }
 

@@ -41,7 +41,9 @@ pub fn current() -> usize {
 fn claim() -> usize {
     let shared = Arc::clone(&OCCUPANCY);
     let mut occupancy = lock(&shared);
-    let seat = ORDER.into_iter().min_by_key(|&seat| occupancy[seat]).unwrap_or(0);
+    let free = ORDER.into_iter().find(|&seat| occupancy[seat] == 0);
+    // The earliest seats are shared last, as the game's own thread is likely to have one.
+    let seat = free.or(ORDER.into_iter().rev().min_by_key(|&seat| occupancy[seat])).unwrap_or(0);
     occupancy[seat] += 1;
     drop(occupancy);
     SEAT.with(|cell| cell.set(Some(seat)));

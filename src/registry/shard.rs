@@ -85,6 +85,19 @@ impl<K: Store> Shard<K> {
         }
     }
 
+    /// Takes over half of `lender`'s slack, and items too if this shard has none.
+    ///
+    /// The two shards' slack and room add up to no more than before, so the lane need not know.
+    pub(super) fn borrow_from(&mut self, lender: &mut Self) {
+        let (slack, room) = (lender.slack(), lender.room());
+        let own_room = self.room();
+        if self.items.is_empty() {
+            self.steal_from(lender);
+        }
+        self.grant(slack.div_ceil(2), own_room);
+        lender.grant(slack / 2, room);
+    }
+
     /// Detaches all but the oldest `keep` items, and the storage that they needed.
     pub(super) fn split_off(&mut self, keep: usize) -> Vec<K::Idle> {
         let mut rest = std::mem::take(&mut self.items);

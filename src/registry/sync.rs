@@ -11,23 +11,29 @@ mod real {
 
     pub use spin::mutex::{SpinMutex as Mutex, SpinMutexGuard as MutexGuard};
 
-    /// Enough to outlast any critical section whose holder is running.
-    const SPINS: u32 = 200;
+    /// Enough to outlast a critical section whose holder is running.
+    const FIRST_SPINS: u32 = 400;
+    /// Enough to catch a gap between a busy holder's critical sections.
+    const LATER_SPINS: u32 = 20;
 
     #[inline(always)]
     pub fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
         mutex.try_lock()
     }
 
-    /// Spins briefly, then sleeps. Yielding instead can starve a holder that lost its core.
     #[cold]
     pub fn wait<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+        retry(|| (!mutex.is_locked()).then(|| mutex.try_lock())?)
+    }
+
+    /// Spins briefly, then sleeps. Yielding instead can starve a holder that lost its core.
+    #[cold]
+    pub fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> R {
+        let mut spins = FIRST_SPINS;
         loop {
-            for _ in 0..SPINS {
-                if !mutex.is_locked() {
-                    if let Some(guard) = mutex.try_lock() {
-                        return guard;
-                    }
+            for _ in 0..spins {
+                if let Some(result) = attempt() {
+                    return result;
                 }
                 std::hint::spin_loop();
             }
@@ -35,6 +41,7 @@ mod real {
             if !cfg!(target_family = "wasm") {
                 std::thread::sleep(std::time::Duration::from_micros(20));
             }
+            spins = LATER_SPINS;
         }
     }
 
@@ -63,6 +70,15 @@ mod modelled {
 
     pub fn wait<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
         mutex.lock().expect("nothing panics under a lock")
+    }
+
+    pub fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> R {
+        loop {
+            loom::thread::yield_now();
+            if let Some(result) = attempt() {
+                return result;
+            }
+        }
     }
 
     macro_rules! global {

@@ -78,7 +78,9 @@ impl<K: Store> Table<K> {
         });
         let name = self.name(sign).map_or_else(|| sign.into(), Arc::clone);
         self.slots[index as usize].user = Some((name.clone(), item_type));
-        self.signs.entry(name).or_default().push(index);
+        let indices = self.signs.entry(name).or_default();
+        indices.reserve_exact(1);
+        indices.push(index);
         self.route_at(index)
     }
 

@@ -122,12 +122,12 @@ impl<T: 'static> Tracked for Shared<T> {
             // Its own take hook recovered it.
             inbox.borrow_mut().push_back(key);
         } else {
-            self.marker().watch.set(Some(Watch { inbox: Rc::clone(inbox), key }));
+            self.marker().set_watch(Some(Watch { inbox: Rc::clone(inbox), key }));
         }
     }
 
     fn unwatch(&self) {
-        self.marker().watch.set(None);
+        self.marker().set_watch(None);
     }
 
     fn unread(inbox: &Self::Inbox) -> usize {

@@ -109,12 +109,14 @@ pub fn run() -> Vec<Row> {
         .on_recover(|item| item.0[1] = 0)
         .build();
     field.threaded(HOOKED, || hooked.clone());
+    field.local("laya-pool, that pool by sign", || HookedBySign);
     for (name, width) in [(RUN_TIME, 18), (LONG, 50)] {
         let signs: Vec<_> = (0..64).map(|number| format!("audio:{number:0width$}.ogg")).collect();
         field.add(name, ONE, move || run_time_signs(&signs));
     }
     field.local(SHARED, || SharedBySign);
     field.threaded(BOX, || BoxNew);
+    field.threaded("`Box::new`, all zeros (`calloc`)", || BoxZeroed);
     field.threaded("`Box::new`, mimalloc", || Mimalloc);
     field.local("`Rc::new`", || RcNew);
     field.local("`Vec<Box<T>>`, the floor", Floor::default);

@@ -36,15 +36,25 @@ fn worst_wait(pool: &(impl Contender + Sync)) -> [f64; 1] {
     })
 }
 
+/// Starts the pool anew, with `peak` items that have been in use at once.
+fn from_peak(peak: usize) -> [f64; 1] {
+    laya_pool::remove_by_sign("Bullet");
+    let held: Vec<_> = (0..peak).map(|_| BySign.take()).collect();
+    held.into_iter().for_each(|item| BySign.give(item));
+    worst_wait(&BySign)
+}
+
 pub fn run() {
     let mutex = MutexMap::new();
-    let mut trials: [Trial<'_, 1>; 3] = [
-        Box::new(|| worst_wait(&BySign)),
-        Box::new(|| worst_wait(&mutex)),
-        Box::new(|| worst_wait(&BoxNew)),
-    ];
+    let (names, mut trials): (Vec<_>, Vec<Trial<'_, 1>>) = [
+        ("laya-pool, below an earlier peak", Box::new(|| from_peak(4 * BUSY_THREADS)) as Trial<'_, 1>),
+        ("laya-pool, from empty", Box::new(|| from_peak(0))),
+        ("std `Mutex`", Box::new(|| worst_wait(&mutex))),
+        ("`Box::new`, which shares no lock", Box::new(|| worst_wait(&BoxNew))),
+    ]
+    .into_iter()
+    .unzip();
     println!("| beside {BUSY_THREADS} busy threads | worst wait, ms |\n|---|--:|");
-    let names = ["laya-pool", "std `Mutex`", "`Box::new`, which shares no lock"];
     for (name, [worst]) in names.into_iter().zip(interleave(9, &mut trials)) {
         println!("| {name} | {worst:.2} |");
     }
