@@ -96,6 +96,16 @@ fn recover_rest<H: Handle>(
 ) -> usize {
     let hooks = target.hooks_for(Step::Recover).flatten();
     let own = target.route.stamp;
+    let is_foreign = |item: &H, panics: &mut Panics| {
+        item.stamp() != own && panics.catch(|| is_foreign(config, item)) != Some(false)
+    };
+    if !H::Kind::IS_SHARED {
+        let mut pass = Extract::new(items);
+        while let Some(item) = pass.next_if(|item| is_foreign(item, panics)) {
+            panics.catch(|| release(item));
+        }
+    }
+
     // How many of the accepted items the lane counts already. Which ones does not matter.
     let mut counted = 0;
     let accepted = keep_first(items, 0, |item| {
@@ -103,7 +113,7 @@ fn recover_rest<H: Handle>(
             panics.catch(|| ignore(Address::Pool(config), item.item_type()));
             return false;
         }
-        if item.stamp() != own && panics.catch(|| is_foreign(config, item)) != Some(false) {
+        if H::Kind::IS_SHARED && is_foreign(item, panics) {
             return false;
         }
         let ticket = item.end();
@@ -137,14 +147,10 @@ fn recover_rest<H: Handle>(
         hooks::destroy::<H::Kind>(item.into_idle(), hooks.as_ref(), panics);
     }
 
-    // What is left is foreign, refused or ignored. Only foreign items have a sign to go back to.
+    // What is left was refused or ignored, or is a foreign shared item, which stays.
     let mut rest = Extract::new(items);
     while let Some(item) = rest.next_if(|item| !(H::Kind::IS_SHARED && item.is_live())) {
-        if H::Kind::IS_SHARED {
-            panics.drop(item);
-        } else {
-            panics.catch(|| release(item));
-        }
+        panics.drop(item);
     }
     kept
 }

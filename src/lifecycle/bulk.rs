@@ -100,10 +100,19 @@ fn retain_in<K: Kind, T: 'static>(
     let Some(Evicted { stacks, hooks }) = route.lock().map(|mut lane| lane.truncate(0)) else {
         return 0;
     };
+    let mut detached: Vec<_> = stacks.into_iter().flatten().map(|idle| (idle, 0, true)).collect();
+    detached.iter_mut().for_each(|(idle, life, _)| *life = K::view(idle).life());
+    for (idle, _, stays) in &mut detached {
+        *stays = K::view(idle).ask(|value| keep(value, panics)) != Some(false);
+    }
     let (mut kept, mut refused) = (Vec::new(), Vec::new());
-    for mut idle in stacks.into_iter().flatten() {
-        let stays = K::view(&mut idle).ask(|value| keep(value, panics)) != Some(false);
-        if stays { &mut kept } else { &mut refused }.push(idle);
+    for (mut idle, life, stays) in detached {
+        let revived = K::view(&mut idle).life() != life;
+        match (revived, stays) {
+            (true, _) => panics.drop(idle),
+            (false, true) => kept.push(idle),
+            (false, false) => refused.push(idle),
+        }
     }
     let mut stacks = vec![refused];
     match route.lock() {

@@ -75,6 +75,8 @@ fn recover_slowly<I: Item>(address: impl Locate<I::Kind>, mut item: I) -> Recove
     if let Address::Pool(config) = address.address() {
         let is_own = target.as_ref().is_some_and(|target| target.route.stamp == item.stamp());
         if !is_own && is_foreign(config, &item) {
+            // Like any other use of the handle, this reinstalls its settings after a removal.
+            target.and_then(|mut target| target.lock(|_, _| ()));
             if !I::Kind::IS_SHARED {
                 recover_slowly(item.stamp(), item);
             }

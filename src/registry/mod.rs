@@ -14,6 +14,7 @@ mod locked;
 pub mod seat;
 mod shard;
 mod stamp;
+#[cfg_attr(laya_pool_loom, path = "sync_loom.rs")]
 pub mod sync;
 mod table;
 

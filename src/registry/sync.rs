@@ -1,97 +1,53 @@
-//! The primitives that the model checker replaces with its own.
+//! The primitives that the model checker replaces with those in `sync_loom.rs`.
 
-#[cfg(laya_pool_loom)]
-pub use modelled::*;
-#[cfg(not(laya_pool_loom))]
-pub use real::*;
+pub use std::sync::RwLock;
 
-#[cfg(not(laya_pool_loom))]
-mod real {
-    pub use std::sync::RwLock;
+pub use spin::mutex::{SpinMutex as Mutex, SpinMutexGuard as MutexGuard};
 
-    pub use spin::mutex::{SpinMutex as Mutex, SpinMutexGuard as MutexGuard};
+/// Enough to outlast a critical section whose holder is running.
+const FIRST_SPINS: u32 = 400;
+/// Enough to catch a gap between a busy holder's critical sections.
+const LATER_SPINS: u32 = 20;
 
-    /// Enough to outlast a critical section whose holder is running.
-    const FIRST_SPINS: u32 = 400;
-    /// Enough to catch a gap between a busy holder's critical sections.
-    const LATER_SPINS: u32 = 20;
-
-    #[inline(always)]
-    pub fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
-        mutex.try_lock()
-    }
-
-    #[cold]
-    pub fn wait<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-        retry(|| (!mutex.is_locked()).then(|| mutex.try_lock())?)
-    }
-
-    /// Spins briefly, then sleeps. Yielding instead can starve a holder that lost its core.
-    #[cold]
-    pub fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> R {
-        let mut spins = FIRST_SPINS;
-        loop {
-            for _ in 0..spins {
-                if let Some(result) = attempt() {
-                    return result;
-                }
-                std::hint::spin_loop();
-            }
-            // A browser's main thread may not sleep.
-            if !cfg!(target_family = "wasm") {
-                std::thread::sleep(std::time::Duration::from_micros(20));
-            }
-            spins = LATER_SPINS;
-        }
-    }
-
-    macro_rules! global {
-        (static $name:ident: $type:ty = $init:expr;) => {
-            static $name: once_cell::sync::Lazy<$type> = once_cell::sync::Lazy::new(|| $init);
-        };
-    }
-
-    macro_rules! per_thread {
-        (static $name:ident: $type:ty = $init:expr;) => {
-            std::thread_local!(static $name: $type = const { $init });
-        };
-    }
-
-    pub(crate) use {global, per_thread};
+#[inline(always)]
+pub fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
+    mutex.try_lock()
 }
 
-#[cfg(laya_pool_loom)]
-mod modelled {
-    pub use loom::sync::{Mutex, MutexGuard, RwLock};
+#[cold]
+pub fn wait<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    retry(|| (!mutex.is_locked()).then(|| mutex.try_lock())?)
+}
 
-    pub fn try_lock<T>(mutex: &Mutex<T>) -> Option<MutexGuard<'_, T>> {
-        mutex.try_lock().ok()
-    }
-
-    pub fn wait<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-        mutex.lock().expect("nothing panics under a lock")
-    }
-
-    pub fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> R {
-        loop {
-            loom::thread::yield_now();
+/// Spins briefly, then sleeps. Yielding instead can starve a holder that lost its core.
+#[cold]
+pub fn retry<R>(mut attempt: impl FnMut() -> Option<R>) -> R {
+    let mut spins = FIRST_SPINS;
+    loop {
+        for _ in 0..spins {
             if let Some(result) = attempt() {
                 return result;
             }
+            std::hint::spin_loop();
         }
+        // A browser's main thread may not sleep.
+        if !cfg!(target_family = "wasm") {
+            std::thread::sleep(std::time::Duration::from_micros(20));
+        }
+        spins = LATER_SPINS;
     }
-
-    macro_rules! global {
-        (static $name:ident: $type:ty = $init:expr;) => {
-            loom::lazy_static! { static ref $name: $type = $init; }
-        };
-    }
-
-    macro_rules! per_thread {
-        (static $name:ident: $type:ty = $init:expr;) => {
-            loom::thread_local!(static $name: $type = $init);
-        };
-    }
-
-    pub(crate) use {global, per_thread};
 }
+
+macro_rules! global {
+    (static $name:ident: $type:ty = $init:expr;) => {
+        static $name: once_cell::sync::Lazy<$type> = once_cell::sync::Lazy::new(|| $init);
+    };
+}
+
+macro_rules! per_thread {
+    (static $name:ident: $type:ty = $init:expr;) => {
+        std::thread_local!(static $name: $type = const { $init });
+    };
+}
+
+pub(crate) use {global, per_thread};

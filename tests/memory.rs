@@ -1,0 +1,174 @@
+//! What the pools allocate. These need the process to themselves, to count with its allocator.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicIsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use laya_pool::*;
+
+struct Counting;
+
+static BYTES: AtomicIsize = AtomicIsize::new(0);
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+// SAFETY: every call goes to the system allocator unchanged.
+#[allow(unsafe_code)]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.fetch_add(layout.size() as isize, Ordering::Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        BYTES.fetch_sub(layout.size() as isize, Ordering::Relaxed);
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// What the test harness may allocate meanwhile, on its own threads.
+const NOISE: isize = 64 << 10;
+
+fn alone() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn growth(job: impl FnOnce()) -> isize {
+    let before = BYTES.load(Ordering::Relaxed);
+    job();
+    BYTES.load(Ordering::Relaxed) - before
+}
+
+#[track_caller]
+fn assert_free_once_warm<R>(mut job: impl FnMut() -> R) {
+    let cold = ALLOCATIONS.get();
+    (0..10).for_each(|_| _ = job());
+    let warm = ALLOCATIONS.get();
+    (0..1_000).for_each(|_| _ = job());
+    assert!(warm > cold, "the counter should see the first items being made");
+    assert_eq!(ALLOCATIONS.get() - warm, 0);
+}
+
+#[test]
+fn a_warm_take_and_recover_allocates_nothing() {
+    let _alone = alone();
+    let long = "long ".repeat(100);
+    assert_free_once_warm(|| recover("owned", get_item_by_class::<u64>("owned")));
+    assert_free_once_warm(|| recover(&long, get_item_by_class::<u64>(&long)));
+    assert_free_once_warm(|| recover_by_class(upcast!(create_by_class::<u64>() => dyn Class)));
+    assert_free_once_warm(|| drop(Pooled::guard(get_item_by_class::<u64>("guarded"))));
+    assert_free_once_warm(|| recover("shared", shared::get_item_by_class::<u64>("shared")));
+    assert_free_once_warm(|| recover_by_class(shared::create_by_class::<u64>()));
+    assert_free_once_warm(|| {
+        shared::recover_after("late", shared::get_item_by_class::<u64>("late"), Duration::ZERO);
+        shared::tick(Duration::ZERO);
+    });
+    let mut items = Vec::new();
+    assert_free_once_warm(|| {
+        items.extend([(); 9].map(|()| get_item_by_class::<u64>("sifted")));
+        recover_if(&mut items, |_| true)
+    });
+}
+
+#[test]
+fn hooks_and_batches_allocate_nothing_once_warm() {
+    let _alone = alone();
+    let owned = Pool::builder("hooked", || 0)
+        .max_size(99)
+        .on_take(|n| *n = 1)
+        .on_recover(|n| *n = 0)
+        .keep_if(|_| true)
+        .build();
+    let mut items = Vec::new();
+    assert_free_once_warm(|| {
+        owned.get_many(50, &mut items);
+        owned.recover_many(&mut items);
+        recover("hooked", owned.get())
+    });
+    let shared = shared::Pool::builder("hooked", || Shared::new(0)).on_recover(|n| *n = 0).build();
+    assert_free_once_warm(|| {
+        let item = shared.get();
+        let _editing = item.borrow_mut();
+        shared.recover(&item)
+    });
+}
+
+#[test]
+fn a_sign_costs_under_a_kib_and_removed_signs_are_reused() {
+    let _alone = alone();
+    let signs = |level: usize| (0..10_000).map(move |number| format!("{level}:{number:04}"));
+    let load = |level| signs(level).for_each(|sign| _ = recover(sign, Box::new(())));
+    let unload = |level| signs(level).for_each(|sign| _ = remove_by_sign(sign));
+    assert!(growth(|| load(0)) <= 10_000 * (1_024 + 6));
+    unload(0);
+    assert!(growth(|| (1..5).for_each(|level| _ = [load(level), unload(level)])) < 10_000 * 64);
+    assert!(growth(|| signs(9).for_each(|sign| assert!(get_item::<()>(sign).is_none()))) < NOISE);
+}
+
+#[test]
+fn a_name_is_stored_once_and_freed_with_its_sign() {
+    let _alone = alone();
+    let name = "n".repeat(1 << 20);
+    let kept = growth(|| _ = [recover(&name, Box::new(0_u8)), recover(&name, Box::new(0_u16))]);
+    assert!((kept - (1 << 20)).abs() < NOISE);
+    assert!((kept + growth(|| _ = remove_by_sign(&name))).abs() < NOISE);
+}
+
+#[test]
+fn truncating_returns_the_backing_storage_too() {
+    let _alone = alone();
+    let kept = growth(|| {
+        prewarm("peak", 100_000, || 0_u64);
+        shared::prewarm("peak", 100_000, || Shared::new(0_u64));
+        get_pool_by_sign("peak").truncate(10);
+    });
+    assert!(kept < NOISE, "{kept}");
+}
+
+#[test]
+fn threads_that_come_and_go_leave_nothing_behind() {
+    let _alone = alone();
+    let life = || {
+        recover("visited", get_item_by_class::<u64>("visited"));
+        shared::recover_after(
+            "visited",
+            shared::get_item_by_class::<u64>("visited"),
+            Duration::MAX,
+        );
+    };
+    let kept = growth(|| (0..10_000).for_each(|_| std::thread::spawn(life).join().unwrap()));
+    assert!(kept < NOISE, "{kept}");
+}
+
+#[cfg(feature = "spawn")]
+#[test]
+fn spawning_allocates_nothing_once_warm_and_rescheduling_leaves_memory_flat() {
+    let _alone = alone();
+    let mut spawner =
+        spawn::Spawner::new(shared::Pool::builder("spawned", || Shared::new(0)).build());
+    assert_free_once_warm(|| {
+        let [early, late, behind_its_back] = [(); 3].map(|()| spawner.spawn());
+        assert!([early, late].iter().all(|id| spawner.despawn_after(*id, Duration::from_secs(1))));
+        spawner.despawn(early);
+        spawner.get(behind_its_back).map(Shared::release);
+        spawner.tick(Duration::from_secs(1));
+    });
+    let id = spawner.spawn();
+    let kept = growth(|| {
+        for seconds in 0..1_000_000 {
+            spawner.despawn_after(id, Duration::from_secs(seconds));
+            shared::recover_after(
+                "spawned",
+                spawner.get(id).unwrap(),
+                Duration::from_secs(seconds),
+            );
+        }
+    });
+    assert!(kept < NOISE, "{kept}");
+}

@@ -1,0 +1,218 @@
+//! Caps, hooks and strictness, through typed pools and free functions alike.
+
+use laya_pool::Recovered::{Discarded, Foreign, Ignored, Kept};
+use laya_pool::{Poolable, clear_by_sign, get_pool_by_sign, recover, remove_by_sign, stats};
+
+use crate::support::*;
+
+for_both_kinds! {
+    /// Makes 0, 1, 2 and so on, and logs every hook.
+    fn logged(sign: &str, log: &Log) -> PoolBuilder<usize> {
+        let numbers = Counter::default();
+        Pool::builder(sign, move || made(numbers.bump()))
+            .on_take(log.hook("take")).on_recover(log.hook("recover")).on_destroy(log.hook("destroy"))
+    }
+
+    #[test]
+    fn the_take_hook_runs_once_for_a_prewarmed_a_new_and_a_reused_item() {
+        let (sign, log) = (sign(), Log::default());
+        let pool = logged(&sign, &log).initial_size(1).build();
+        assert_eq!((log.take().len(), counts(&sign)), (0, (1, 0)));
+        let (prewarmed, _new) = (pool.get(), pool.get());
+        pool.recover(prewarmed);
+        recover(&sign, get_item::<usize>(&sign).unwrap());
+        release(pool.get());
+        let _by_sign = [8_usize, 9].map(|number| get_item_by_create_fn(&sign, || made(number)));
+        assert_eq!(log.take().join(", "), "take 0, take 1, recover 0, take 0, recover 0, take 0, recover 0, take 0, take 9");
+    }
+
+    #[test]
+    fn get_with_places_before_the_take_hook() {
+        let (sign, log) = (sign(), Log::default());
+        let pool = logged(&sign, &log).build();
+        for number in [5, 6] {
+            pool.recover(pool.get_with(|value| *value = number));
+        }
+        assert_eq!(log.take(), ["take 5", "recover 5", "take 6", "recover 6"]);
+    }
+
+    #[test]
+    fn overflow_runs_the_recover_hook_and_then_the_destroy_hook() {
+        let (sign, log) = (sign(), Log::default());
+        let pool = logged(&sign, &log).max_size(1).build();
+        let [a, b, c] = [(); 3].map(|()| pool.get());
+        log.take();
+        assert_eq!([pool.recover(a), pool.recover(b), recover(&sign, c)], [Kept, Discarded, Discarded]);
+        assert_eq!(log.take(), ["recover 0", "recover 1", "destroy 1", "recover 2", "destroy 2"]);
+        assert_eq!((counts(&sign), pool.stats().discarded, pool.stats().dropped), ((1, 0), 2, 0));
+    }
+
+    #[test]
+    fn the_destroy_hook_runs_whenever_the_pool_lets_go_and_not_on_a_drop() {
+        let (sign, destroyed) = (sign(), Counter::default());
+        let pool = Pool::builder(&sign, || made(0)).on_destroy(destroyed.hook()).max_size(6).initial_size(6).build();
+        recover(&sign, Item::new(0));
+        drop(pool.get());
+        get_pool_by_sign(&sign).truncate(4);
+        assert_eq!(destroyed.get(), 2);
+        clear_by_sign(&sign);
+        pool.prewarm(2);
+        get_pool_by_sign(&sign).retain(|_: &i32| false);
+        pool.prewarm(1);
+        remove_by_sign(&sign);
+        assert_eq!(destroyed.get(), 9);
+    }
+
+    #[test]
+    fn dead_items_do_not_come_out() {
+        let (sign, log, limit) = (sign(), Log::default(), Counter::default());
+        let strict = limit.clone();
+        let pool = logged(&sign, &log).keep_if(move |number| strict.get() == 0 || *number == 0).initial_size(3).build();
+        limit.bump();
+        let live = pool.get();
+        assert_eq!(log.take(), ["destroy 2", "destroy 1", "take 0"]);
+        let stats = pool.stats();
+        assert_eq!((value(&live), stats.total, stats.hits, stats.discarded, stats.peak_in_use), (0, 1, 1, 2, 1));
+    }
+
+    #[test]
+    fn a_take_that_finds_only_dead_items_is_a_miss_and_no_peak() {
+        let sign = sign();
+        prewarm(&sign, 2, || made(0));
+        Pool::builder(&sign, || made(0)).keep_if(|_| false).build();
+        assert!(get_item::<i32>(&sign).is_none());
+        assert_eq!((stats(&sign).hits, stats(&sign).misses, stats(&sign).peak_in_use), (0, 1, 0));
+    }
+
+    #[test]
+    fn a_huge_buffer_is_not_kept() {
+        let sign = sign();
+        Pool::builder(&sign, || made(Vec::<u8>::new())).keep_if(|buffer| buffer.capacity() <= 64 << 10).build();
+        let outcomes = [1 << 10, 16 << 20].map(|size| recover(&sign, Item::new(Vec::<u8>::with_capacity(size))));
+        assert_eq!((outcomes, counts(&sign)), ([Kept, Discarded], (1, 0)));
+    }
+
+    #[test]
+    fn prewarming_stops_at_the_cap_and_at_the_first_refusal() {
+        for goal in [10, usize::MAX] {
+            let (sign, calls) = (sign(), Counter::default());
+            Pool::builder(&sign, || made(0_usize)).max_size(4).build();
+            assert_eq!((prewarm(&sign, goal, || made(calls.bump())), calls.get()), (4, 4));
+        }
+        let (sign, log) = (sign(), Log::default());
+        let pool = logged(&sign, &log).keep_if(|number| *number != 2).build();
+        assert_eq!((pool.prewarm(usize::MAX), pool.stats().discarded, log.take()), (2, 1, vec!["destroy 2".into()]));
+    }
+
+    #[test]
+    fn building_again_replaces_the_settings_for_every_handle() {
+        let (sign, old_log, new_log) = (sign(), Log::default(), Log::default());
+        let old = logged(&sign, &old_log).initial_size(10).build();
+        old.recover(old.get());
+        old_log.take();
+        drop(logged(&sign, &new_log).max_size(3).build());
+        assert_eq!((counts(&sign), new_log.take().len()), ((3, 0), 7));
+        old.recover(old.get());
+        old.recover(old.get());
+        assert_eq!((old_log.take().len(), new_log.take().len()), (0, 4));
+
+        Pool::builder(&sign, || made(0_usize)).max_size(0).initial_size(20).build();
+        old.recover(old.get());
+        assert_eq!((counts(&sign), old_log.take().len(), new_log.take().len()), ((20, 0), 0, 0));
+    }
+
+    #[test]
+    fn settings_bind_one_type_and_the_factory_one_handle() {
+        let sign = sign();
+        let ones = Pool::builder(&sign, || made(1_u8)).build();
+        let twos = Pool::builder(&sign, || made(2_u8)).max_size(1).build();
+        assert_eq!((value(&ones.get()), value(&twos.clone().get()), twos.sign()), (1, 2, &*sign));
+        assert_eq!((ones.prewarm(5), prewarm(&sign, 5, || made(0_u16)), ones.stats().idle), (1, 5, 1));
+    }
+
+    #[test]
+    fn a_handle_reinstalls_its_settings_after_a_removal_unless_newer_ones_exist() {
+        let sign = sign();
+        let capped = |size| Pool::builder(&sign, || made(0)).max_size(size).build();
+        let (older, newer) = (capped(5), capped(2));
+        remove_by_sign(&sign);
+        assert_eq!(prewarm(&sign, 9, || made(0)), 9);
+        older.recover(older.get());
+        assert_eq!(counts(&sign), (5, 0));
+        newer.recover(newer.get());
+        assert_eq!((older.prewarm(9), counts(&sign)), (0, (2, 0)));
+    }
+
+    #[test]
+    fn replaced_settings_are_dropped_at_once() {
+        let (sign, drops) = (sign(), Counter::default());
+        for replaced in 0..2 {
+            let token = drops.token();
+            let pool = Pool::builder(&sign, || made(0)).on_recover(move |_| _ = &token).build();
+            recover(&sign, pool.get());
+            assert_eq!(drops.get(), replaced);
+        }
+        remove_by_sign(&sign);
+        assert_eq!(drops.get(), 2);
+    }
+
+    #[test]
+    fn a_typed_pool_adopts_an_item_without_a_sign() {
+        let (sign, removed) = (sign(), sign());
+        let pool = Pool::builder(&sign, || made(0)).build();
+        let orphan = get_item_by_class::<i32>(&removed);
+        remove_by_sign(&removed);
+        let warnings = warnings_of(|| assert_eq!([pool.recover(orphan), pool.recover(Item::new(0))], [Kept; 2]));
+        assert!(warnings.is_empty());
+    }
+
+    #[test]
+    fn poolable_hooks_reach_the_parts_and_join_the_builders() {
+        struct Part(Log);
+        impl Poolable for Part {
+            fn on_take(&mut self) { self.0.push("take") }
+            fn on_recover(&mut self) { self.0.push("recover") }
+            fn on_destroy(&mut self) { self.0.push("destroy") }
+        }
+        let (sign, log) = (sign(), Log::default());
+        let (parts, own) = (log.clone(), log.clone());
+        let pool = Pool::builder(&sign, move || made(vec![None, Some(Box::new([Part(parts.clone())]))]))
+            .poolable().on_take(move |_| own.push("own")).build();
+        pool.recover(pool.get());
+        clear_by_sign(&sign);
+        assert_eq!(log.take(), ["take", "own", "recover", "destroy"]);
+    }
+
+    #[test]
+    fn an_item_must_pass_every_keep_if() {
+        let pool = Pool::builder(sign(), || made(0)).keep_if(|n| *n != 1).keep_if(|n| *n != 2).build();
+        assert_eq!([0, 1, 2].map(|n| pool.recover(Item::new(n))), [Kept, Discarded, Discarded]);
+    }
+}
+
+#[test]
+fn a_foreign_owned_item_goes_home_with_a_warning() {
+    let (own, other) = (sign(), sign());
+    let pool = laya_pool::Pool::builder(&own, || 0).build();
+    let warnings =
+        warnings_of(|| assert_eq!(pool.recover(laya_pool::get_item_by_class(&other)), Foreign));
+    assert_eq!(warnings, [format!("pool {own:?} refused a i32 that belongs to {other:?}")]);
+    assert_eq!((counts(&own), counts(&other)), ((0, 0), (1, 0)));
+}
+
+#[test]
+fn a_foreign_shared_item_stays_and_only_typed_pools_warn() {
+    let (own, other) = (sign(), sign());
+    let pool = laya_pool::shared::Pool::builder(&own, || laya_pool::Shared::new(0)).build();
+    let item = laya_pool::shared::get_item_by_class::<i32>(&other);
+    assert_eq!(warnings_of(|| assert_eq!(pool.recover(&item), Foreign)).len(), 1);
+    assert_eq!((item.in_pool(), counts(&other)), (false, (0, 1)));
+    assert!(
+        warnings_of(|| assert_eq!([(); 2].map(|()| recover(&own, &item)), [Kept, Ignored]))
+            .is_empty()
+    );
+    assert!(
+        warnings_of(|| assert_eq!(pool.recover(&item), Ignored))[0].contains("already recovered")
+    );
+    assert_eq!(pool.stats().ignored, 2);
+}

@@ -1,0 +1,70 @@
+//! Delayed recovers.
+
+use std::time::Duration;
+
+use laya_pool::shared::*;
+
+use crate::support::*;
+
+const SECOND: Duration = Duration::from_secs(1);
+
+#[test]
+fn a_timer_does_not_hit_the_next_life() {
+    let sign = sign();
+    let item = get_item_by_class::<u8>(&sign);
+    assert!(recover_after(&sign, &item, 3 * SECOND));
+    tick(SECOND);
+    recover(&sign, &item);
+    assert!(!recover_after(&sign, &item, SECOND));
+    assert_eq!(get_item::<u8>(&sign), Some(item.clone()));
+    tick(3 * SECOND);
+    assert_eq!((item.in_pool(), stats(&sign).ignored), (false, 0));
+}
+
+#[test]
+fn a_later_schedule_replaces_both_the_time_and_the_sign() {
+    let (first, second) = (sign(), sign());
+    let item = Shared::new(0);
+    recover_after(&first, &item, SECOND);
+    recover_after(&second, &item.downgrade(), 2 * SECOND);
+    tick(SECOND);
+    assert!(!item.in_pool());
+    tick(SECOND);
+    assert_eq!((counts(&first), counts(&second)), ((0, 0), (1, 0)));
+}
+
+#[test]
+fn timers_keep_their_items_alive_and_fire_in_deadline_order() {
+    let (sign, log) = (sign(), Log::default());
+    Pool::builder(&sign, || Shared::new(0)).on_recover(log.hook("recover")).build();
+    for (number, delay) in [Duration::MAX, SECOND, Duration::ZERO, SECOND].into_iter().enumerate() {
+        recover_after(&sign, Shared::new(number), delay);
+    }
+    assert_eq!(counts(&sign), (0, 0));
+    tick(Duration::MAX);
+    tick(Duration::MAX);
+    assert_eq!(log.take(), ["recover 2", "recover 1", "recover 3", "recover 0"]);
+}
+
+#[test]
+fn a_timer_set_by_a_hook_waits_for_the_next_tick() {
+    let sign = sign();
+    let again = sign.clone();
+    let pool = Pool::builder(&sign, || Shared::new(0))
+        .on_recover(move |_| _ = recover_after(&again, Shared::new(0), Duration::ZERO))
+        .build();
+    recover_after(&sign, pool.get(), Duration::ZERO);
+    for ticks in 1..=3 {
+        tick(SECOND);
+        assert_eq!(counts(&sign), (ticks, 0));
+    }
+}
+
+#[test]
+fn a_cancelled_timer_lets_go_of_its_item() {
+    let (sign, drops) = (sign(), Counter::default());
+    let item = Shared::new(drops.token());
+    recover_after(&sign, &item, SECOND);
+    recover(&sign, item);
+    assert_eq!((clear_by_sign(&sign), drops.get()), (1, 1));
+}

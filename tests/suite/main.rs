@@ -1,0 +1,24 @@
+//! The tests that can share a process. Each uses signs of its own, since the registry is global.
+
+#[macro_use]
+mod support;
+
+mod batches;
+mod callbacks;
+mod classes;
+mod configured;
+mod delays;
+mod laya;
+mod load_screens;
+#[cfg(feature = "spawn")]
+mod model;
+#[cfg(feature = "spawn")]
+mod multi_pools;
+mod owned;
+mod registry;
+mod report;
+mod shared_items;
+#[cfg(feature = "spawn")]
+mod spawners;
+mod stress;
+mod threads;

@@ -1,0 +1,319 @@
+//! The same calls, made on the crate.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+
+use laya_pool::spawn::Spawner;
+use laya_pool::{
+    Pooled, Prewarm, Shared, get_pool_by_sign, recover, recover_by_class, register_class,
+    remove_by_sign, shared,
+};
+
+use super::*;
+use crate::support::{self, fail};
+
+const NAMES: [&str; SIGNS] =
+    ["model", "model, second", "model, third, with a name too long for the cache"];
+
+/// What the callbacks and destructors of this thread report to.
+#[derive(Default)]
+struct World {
+    trap: Trap,
+    calls: Vec<(Callback, usize)>,
+    created: usize,
+    destroyed: usize,
+}
+
+thread_local!(static WORLD: RefCell<World> = RefCell::default());
+
+struct Value<const SECOND: bool>(usize);
+
+impl<const SECOND: bool> Value<SECOND> {
+    fn new() -> Self {
+        WORLD.with_borrow_mut(|world| {
+            world.created += 1;
+            Self(world.created)
+        })
+    }
+}
+
+impl<const SECOND: bool> Default for Value<SECOND> {
+    fn default() -> Self {
+        call(Callback::Factory, 0);
+        Self::new()
+    }
+}
+
+impl<const SECOND: bool> Drop for Value<SECOND> {
+    fn drop(&mut self) {
+        WORLD.with_borrow_mut(|world| world.destroyed += 1);
+    }
+}
+
+/// Runs a block with `V` as the key's value type, and the names of its kind in scope.
+macro_rules! with {
+    ($key:expr, $body:block) => {
+        match ($key.shared, $key.second_type) {
+            (false, false) => with!(@ as_owned false $body),
+            (false, true) => with!(@ as_owned true $body),
+            (true, false) => with!(@ as_shared false $body),
+            (true, true) => with!(@ as_shared true $body),
+        }
+    };
+    (@ $kind:ident $second:literal $body:block) => {{
+        #[allow(unused_imports)]
+        use support::$kind::*;
+        type V = Value<$second>;
+        $body
+    }};
+}
+
+fn call(callback: Callback, item: usize) {
+    let trap = WORLD.with_borrow_mut(|world| {
+        world.calls.push((callback, item));
+        world.trap.take_if(|trap| trap.0 == callback)
+    });
+    match trap.map(|trap| trap.1) {
+        None => {}
+        Some(Deed::Panic) => fail("trap"),
+        Some(Deed::Push(key)) => with!(key, { _ = recover(NAMES[key.sign], Item::new(V::new())) }),
+        Some(Deed::RoundTrip(key)) => {
+            with!(key, { _ = release(get_item_by_class::<V>(NAMES[key.sign])) })
+        }
+        Some(Deed::Clear(sign)) => _ = laya_pool::clear_by_sign(NAMES[sign]),
+    }
+}
+
+type StaleRecover = Box<dyn Fn(&str) -> Recovered>;
+
+/// The calls that are spelt differently for the two kinds.
+trait Kind: Sized + 'static {
+    fn number(&self) -> usize;
+    fn other_handle(&self) -> Option<(Self, StaleRecover)>;
+    fn recover_later(self, sign: &str);
+    fn plan(sign: &str, goal: usize) -> Prewarm;
+}
+
+impl<const SECOND: bool> Kind for Pooled<Value<SECOND>> {
+    fn number(&self) -> usize {
+        self.0
+    }
+
+    fn other_handle(&self) -> Option<(Self, StaleRecover)> {
+        None
+    }
+
+    fn recover_later(self, _: &str) {
+        Pooled::guard(self);
+    }
+
+    fn plan(sign: &str, goal: usize) -> Prewarm {
+        Prewarm::new().owned(sign, goal, Value::<SECOND>::default)
+    }
+}
+
+impl<const SECOND: bool> Kind for Shared<Value<SECOND>> {
+    fn number(&self) -> usize {
+        self.borrow().0
+    }
+
+    fn other_handle(&self) -> Option<(Self, StaleRecover)> {
+        let lease = self.lease();
+        Some((self.clone(), Box::new(move |sign| recover(sign, &lease))))
+    }
+
+    fn recover_later(self, sign: &str) {
+        shared::recover_after(sign, self, Duration::ZERO);
+        shared::tick(Duration::ZERO);
+    }
+
+    fn plan(sign: &str, goal: usize) -> Prewarm {
+        Prewarm::new().shared(sign, goal, || Shared::new(Value::<SECOND>::default()))
+    }
+}
+
+#[derive(Default)]
+pub struct Real {
+    handles: HashMap<Key, Box<dyn Any>>,
+    held: Vec<(usize, Key, Box<dyn Any>)>,
+    stale_leases: Vec<StaleRecover>,
+}
+
+impl Real {
+    pub fn new() -> Self {
+        register_class::<Value<false>>(NAMES[CLASS_SIGN]);
+        register_class::<Value<true>>(NAMES[CLASS_SIGN]);
+        WORLD.take();
+        Self::default()
+    }
+
+    fn hold(&mut self, key: Key, items: impl IntoIterator<Item: Kind>) -> Answer {
+        let start = self.held.len();
+        self.held.extend(items.into_iter().map(|item| (item.number(), key, Box::new(item) as _)));
+        Answer::Items(self.held[start..].iter().map(|held| held.0).collect())
+    }
+
+    fn configure(&mut self, key: Key, settings: Settings) {
+        let pool: Box<dyn Any> = with!(key, {
+            let mut builder =
+                Pool::builder(NAMES[key.sign], || made(V::default())).max_size(settings.max_size);
+            if settings.hooks {
+                let hook = |callback| move |value: &mut V| call(callback, value.0);
+                builder = builder
+                    .on_take(hook(Callback::Take))
+                    .on_recover(hook(Callback::Recover))
+                    .on_destroy(hook(Callback::Destroy));
+            }
+            if let Some(divisor) = settings.refuses {
+                builder = builder.keep_if(move |value| {
+                    call(Callback::Keep, value.0);
+                    value.0 % divisor != 0
+                });
+            }
+            Box::new(builder.build())
+        });
+        self.handles.insert(key, pool);
+    }
+
+    fn handle<P: Clone + 'static>(&mut self, key: Key) -> P {
+        if !self.handles.contains_key(&key) {
+            self.configure(key, Settings::default());
+        }
+        self.handles[&key].downcast_ref::<P>().unwrap().clone()
+    }
+
+    fn recover_held(&mut self, way: Way, at: usize) -> Answer {
+        let (_, key, item) = self.held.remove(at % self.held.len());
+        with!(key, {
+            let item = *item.downcast::<Item<V>>().unwrap();
+            let (other_handle, lease) = item.other_handle().unzip();
+            self.stale_leases.extend(lease);
+            let outcome = match way {
+                Way::Sign(sign) => recover(NAMES[sign], item),
+                Way::Pool(sign) => self.handle::<Pool<V>>(Key { sign, ..key }).recover(item),
+                Way::Release => release(item),
+                Way::ByClass => recover_by_class(item),
+                Way::Later(sign) => {
+                    item.recover_later(NAMES[sign]);
+                    return Answer::Nothing;
+                }
+            };
+            if outcome == Recovered::Foreign && key.shared {
+                self.stale_leases.pop();
+                self.hold(key, other_handle);
+            }
+            Answer::Outcome(outcome)
+        })
+    }
+
+    fn answer(&mut self, op: Op) -> Answer {
+        match op {
+            Op::GetItem(key, _) => {
+                return with!(key, { self.hold(key, get_item::<V>(NAMES[key.sign])) });
+            }
+            Op::GetOrCreate(key, _) => {
+                return with!(key, { self.hold(key, [get_item_by_class::<V>(NAMES[key.sign])]) });
+            }
+            Op::CreateByClass(key) => {
+                return with!(key, { self.hold(key, [create_by_class::<V>()]) });
+            }
+            Op::PoolGet(key, count) => with!(key, {
+                let (pool, mut items) = (self.handle::<Pool<V>>(key), Vec::new());
+                if count == 1 {
+                    items.push(pool.get())
+                } else {
+                    pool.get_many(count, &mut items)
+                }
+                return self.hold(key, items);
+            }),
+            Op::Spawn(key) => with!(key, { _ = Spawner::new(self.handle::<Pool<V>>(key)).spawn() }),
+            Op::New(key) => with!(key, { _ = self.hold(key, [Item::new(V::new())]) }),
+            Op::Recover(..) | Op::Drop(_) if self.held.is_empty() => {}
+            Op::Recover(way, _, at) => return self.recover_held(way, at),
+            Op::RecoverMany(key) => with!(key, {
+                let batch: Vec<_>;
+                (batch, self.held) = self.held.drain(..).partition(|held| held.2.is::<Item<V>>());
+                let mut batch: Vec<Item<V>> =
+                    batch.into_iter().map(|held| *held.2.downcast().unwrap()).collect();
+                let kept = if batch.is_empty() {
+                    0
+                } else {
+                    self.handle::<Pool<V>>(key).recover_many(&mut batch)
+                };
+                self.hold(key, batch);
+                self.held.sort_by_key(|held| held.0);
+                return Answer::Count(kept);
+            }),
+            Op::RecoverStaleLease(..) if self.stale_leases.is_empty() => {}
+            Op::RecoverStaleLease(sign, at) => {
+                return Answer::Outcome(self.stale_leases[at % self.stale_leases.len()](
+                    NAMES[sign],
+                ));
+            }
+            Op::Drop(at) => drop(self.held.remove(at % self.held.len())),
+            Op::Prewarm(key, goal, _) => {
+                return Answer::Count(with!(key, {
+                    prewarm(NAMES[key.sign], goal, || made(V::default()))
+                }));
+            }
+            Op::Plan(key, goal) => {
+                return Answer::Count(with!(key, {
+                    Item::<V>::plan(NAMES[key.sign], goal).run().done
+                }));
+            }
+            Op::Configure(key, settings) => self.configure(key, settings),
+            Op::Retain(key) => {
+                return Answer::Count(with!(key, {
+                    get_pool_by_sign(NAMES[key.sign]).retain(|value: &V| value.0 % 2 == 1)
+                }));
+            }
+            Op::Truncate(sign, len, _) => {
+                return Answer::Count(get_pool_by_sign(NAMES[sign]).truncate(len));
+            }
+            Op::Remove(sign) => return Answer::Count(remove_by_sign(NAMES[sign])),
+        }
+        Answer::Nothing
+    }
+
+    pub fn apply(&mut self, op: Op) -> Seen {
+        WORLD.with_borrow_mut(|world| world.trap = op.trap());
+        let answer = catch_unwind(AssertUnwindSafe(|| self.answer(op))).unwrap_or(Answer::Panicked);
+        let counts = NAMES.map(laya_pool::stats).map(|stats| {
+            let events = [
+                stats.hits,
+                stats.misses,
+                stats.discarded,
+                stats.dropped,
+                stats.ignored,
+                stats.mismatches,
+            ];
+            [
+                &[stats.idle, stats.in_use, stats.peak_in_use][..],
+                &events.map(|count| count as usize),
+            ]
+            .concat()
+            .try_into()
+            .unwrap()
+        });
+        WORLD.with_borrow_mut(|world| {
+            world.trap = None;
+            world.calls.sort();
+            Seen {
+                answer,
+                calls: std::mem::take(&mut world.calls),
+                counts,
+                created: world.created,
+                destroyed: world.destroyed,
+            }
+        })
+    }
+}
+
+impl Drop for Real {
+    fn drop(&mut self) {
+        NAMES.iter().for_each(|name| _ = remove_by_sign(name));
+    }
+}

@@ -1,0 +1,76 @@
+//! What only owned items have: guards, `recover_if`, and their auto traits.
+
+use std::cell::Cell;
+
+use laya_pool::*;
+
+use crate::support::*;
+
+#[test]
+fn a_guard_returns_its_item_but_not_during_a_panic() {
+    let (sign, drops) = (sign(), Counter::default());
+    let guard = || Pooled::guard(get_item_by_create_fn(&sign, || drops.token()));
+    drop(guard());
+    assert_eq!((counts(&sign), drops.get()), ((1, 0), 0));
+    panic_of(|| {
+        let _half_edited = guard();
+        fail("mid-edit")
+    });
+    assert_eq!((counts(&sign), drops.get()), ((0, 0), 1));
+
+    let outlives_its_sign = guard();
+    remove_by_sign(&sign);
+    drop(outlives_its_sign);
+    assert_eq!((counts(&sign), drops.get()), ((0, 0), 2));
+}
+
+#[test]
+fn recover_if_keeps_the_order_of_both_sides_also_after_a_panic() {
+    let sign = sign();
+    let mut items: Vec<_> = (0..7).map(|number| get_item_by_create_fn(&sign, || number)).collect();
+    assert_eq!(recover_if(&mut items, |number| *number % 3 == 0), 3);
+    panic_of(|| recover_if(&mut items, |number| *number == 2 || (*number == 4 && fail("no"))));
+    assert_eq!(items.iter().map(|item| **item).collect::<Vec<i32>>(), [1, 4, 5]);
+    assert_eq!([(); 4].map(|()| *get_item::<i32>(&sign).unwrap()), [2, 6, 3, 0]);
+}
+
+#[test]
+fn into_inner_ends_the_count_without_a_drop() {
+    let sign = sign();
+    assert_eq!(Pooled::into_inner(get_item_by_create_fn(&sign, || 4)), 4);
+    assert_eq!((counts(&sign), stats(&sign).dropped), ((0, 0), 0));
+}
+
+#[test]
+fn an_item_whose_type_was_coerced_is_filed_under_its_new_type() {
+    type General = for<'a> fn(&'a u8);
+    type Special = fn(&'static u8);
+    let sign = sign();
+    let take = || get_item_by_create_fn::<General>(&sign, || |_| ());
+    Pooled::release(take());
+    let coerced: Pooled<Special> = take();
+    assert_eq!(Pooled::release(coerced), Recovered::Kept);
+    assert_eq!(counts(&sign), (1, 0));
+    assert!(get_item::<General>(&sign).is_none() && get_item::<Special>(&sign).is_some());
+}
+
+#[test]
+fn an_item_need_be_send_but_not_sync() {
+    let sign = sign();
+    recover(&sign, Box::new(Cell::new(3)));
+    assert_eq!(get_item::<Cell<i32>>(&sign).unwrap().get(), 3);
+}
+
+#[test]
+fn debug_prints_the_marker_under_its_laya_name() {
+    let item = get_item_by_create_fn("debug", || 3);
+    assert_eq!(format!("{item:?}"), r#"Pooled { __InPool: false, sign: Some("debug"), value: 3 }"#);
+}
+
+#[test]
+fn handles_are_small_and_cross_threads() {
+    fn crosses<T: Send + Sync>() {}
+    crosses::<(Pooled<u8>, Guard<u8>, Pool<Cell<u8>>, SignPool, PoolSign, Report)>();
+    assert_eq!(size_of::<Option<Pooled<[u8; 64]>>>(), 16);
+    assert_eq!(size_of::<Option<Shared<[u8; 64]>>>(), size_of::<usize>());
+}

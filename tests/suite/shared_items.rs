@@ -1,0 +1,210 @@
+//! What only shared items have: the marker, borrows, leases, and hooks that wait for a borrow.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use laya_pool::shared::*;
+
+use crate::support::*;
+
+fn logged(sign: &str, log: &Log) -> PoolBuilder<usize> {
+    let numbers = Counter::default();
+    Pool::builder(sign, move || Shared::new(numbers.bump()))
+        .on_recover(log.hook("recover"))
+        .on_destroy(log.hook("destroy"))
+}
+
+#[test]
+fn a_second_recover_is_ignored_under_any_sign() {
+    let (a, b, log) = (sign(), sign(), Log::default());
+    let item = logged(&a, &log).build().get();
+    let outcomes = [
+        recover(&a, &item),
+        recover(&a, item.clone()),
+        recover(&b, &item),
+        item.release(),
+        recover_by_class(&item),
+    ];
+    assert_eq!(outcomes[0], Recovered::Kept);
+    assert_eq!(outcomes[1..], [Recovered::Ignored; 4]);
+    assert_eq!((counts(&a), counts(&b), stats(&a).ignored), ((1, 0), (0, 0), 3));
+    assert_eq!(log.take(), ["recover 0"]);
+    assert!(!signs().contains(&b));
+}
+
+#[test]
+fn an_item_that_the_pool_let_go_is_finished_and_a_removed_one_is_live() {
+    let (sign, other) = (sign(), sign());
+    let pool = Pool::builder(&sign, || Shared::new(Rc::new(0))).max_size(1).build();
+    let view = get_pool_by_sign(&sign);
+    let (first, second) = (pool.get(), pool.get());
+    assert!(!view.remove(&first));
+    assert_eq!(
+        [&first, &second, &second].map(|item| view.push(item)),
+        [Recovered::Kept, Recovered::Discarded, Recovered::Ignored]
+    );
+
+    assert!(!view.remove(&second) && !get_pool_by_sign(&other).remove(&first));
+    assert!(view.remove(&first) && !first.in_pool());
+    assert_eq!((counts(&sign), view.push(&first)), ((0, 1), Recovered::Kept));
+    view.clear();
+    assert_eq!((view.push(&first), counts(&sign)), (Recovered::Ignored, (0, 0)));
+    drop((first, second));
+    assert_eq!(stats(&sign).dropped, 0);
+}
+
+#[test]
+fn a_lease_names_one_life_and_a_weak_handle_all_of_them() {
+    let sign = sign();
+    let item = get_item_by_class::<u8>(&sign);
+    let (lease, weak) = (item.lease(), item.downgrade());
+    assert_eq!((lease.get(), recover(&sign, &lease)), (Some(item.clone()), Recovered::Kept));
+    let taken_in_the_pool = item.lease();
+    assert_eq!(taken_in_the_pool.get(), None);
+
+    assert_eq!(get_item::<u8>(&sign), Some(item.clone()));
+    assert_eq!((lease.get(), taken_in_the_pool.get()), (None, None));
+    assert_eq!((recover(&sign, &lease), item.in_pool()), (Recovered::Ignored, false));
+    assert_eq!(recover(&sign, &weak), Recovered::Kept);
+    assert_eq!(recover(&sign, &WeakShared::<u8>::default()), Recovered::Ignored);
+}
+
+#[test]
+fn handles_compare_and_hash_by_identity() {
+    let (one, twin) = (Shared::new(1), Shared::new(1));
+    #[allow(clippy::mutable_key_type)]
+    let set = HashSet::from([one.clone(), one.clone(), twin.clone()]);
+    assert!(set.len() == 2 && one != twin);
+}
+
+#[test]
+fn a_conflicting_borrow_names_the_type() {
+    let item = Shared::new(1_u8);
+    let reading = item.borrow();
+    assert_eq!(panic_of(|| item.borrow_mut()), "Shared<u8> is already borrowed");
+    drop(reading);
+    let _editing = item.borrow_mut();
+    assert_eq!(panic_of(|| item.borrow()), "Shared<u8> is already mutably borrowed");
+    assert_eq!(format!("{item:?}"), "Shared { __InPool: false, sign: None, value: <borrowed> }");
+}
+
+#[test]
+fn without_hooks_a_borrowed_item_is_idle_at_once() {
+    let sign = sign();
+    let pool = Pool::builder(&sign, || Shared::new(0)).build();
+    let item = pool.get();
+    let _editing = item.borrow_mut();
+    recover(&sign, &item);
+    assert!(pool.get_with(|value| *value = 1) != item);
+    assert!(pool.get() == item);
+}
+
+#[test]
+fn owed_hooks_run_after_the_last_borrow_and_the_item_keeps_its_place() {
+    let (sign, log) = (sign(), Log::default());
+    let pool = logged(&sign, &log).build();
+    let [below, borrowed, above] = [(); 3].map(|()| pool.get());
+    let (first, second) = (borrowed.borrow(), borrowed.borrow());
+    assert_eq!([&below, &borrowed].map(|item| pool.recover(item)), [Recovered::Kept; 2]);
+    assert_eq!((get_item::<usize>(&sign), get_item::<usize>(&sign)), (Some(below), None));
+    pool.recover(&above);
+    drop(first);
+    assert_eq!(log.take(), ["recover 0", "recover 2"]);
+    drop(second);
+    assert_eq!(log.take(), ["recover 1"]);
+    assert_eq!((pool.get(), pool.get()), (above, borrowed.clone()));
+}
+
+#[test]
+fn a_take_hook_makes_takes_pass_over_a_borrowed_item() {
+    let sign = sign();
+    let pool = Pool::builder(&sign, || Shared::new(0)).on_take(|takes| *takes += 1).build();
+    let item = pool.get();
+    pool.recover(&item);
+    let reading = item.borrow();
+    assert!(pool.get() != item && get_item::<i32>(&sign).is_none());
+    drop(reading);
+    assert_eq!((pool.get(), *item.borrow()), (item.clone(), 2));
+}
+
+#[test]
+fn a_borrowed_item_that_is_let_go_gets_all_its_hooks_in_order() {
+    let ways: [fn(&str) -> usize; 2] = [|sign| clear_by_sign(sign), |sign| remove_by_sign(sign)];
+    for let_go in ways {
+        let (sign, log) = (sign(), Log::default());
+        let item = logged(&sign, &log).build().get();
+        let editing = item.borrow_mut();
+        recover(&sign, &item);
+        assert_eq!((let_go(&sign), log.take().len()), (1, 0));
+        drop(editing);
+        assert_eq!(log.take(), ["recover 0", "destroy 0"]);
+        assert_eq!(counts(&sign), (0, 0));
+    }
+}
+
+#[test]
+fn keep_if_sees_what_the_borrower_left() {
+    let (sign, log) = (sign(), Log::default());
+    let item = logged(&sign, &log).keep_if(|value| *value < 5).build().get();
+    let mut editing = item.borrow_mut();
+    recover(&sign, &item);
+    *editing = 9;
+    drop(editing);
+    assert_eq!(log.take(), ["recover 9", "destroy 9"]);
+    assert_eq!((counts(&sign), stats(&sign).discarded), ((0, 0), 1));
+}
+
+#[test]
+fn an_owed_hook_that_panics_lets_the_item_go_and_never_aborts() {
+    let sign = sign();
+    let pool = Pool::builder(&sign, || Shared::new(0)).on_recover(|_| fail("hook")).build();
+    for first in ["hook", "borrower"] {
+        let item = pool.get();
+        let message = panic_of(|| {
+            let _editing = item.borrow_mut();
+            pool.recover(&item);
+            (first == "borrower").then(|| fail("borrower"))
+        });
+        assert_eq!((&*message, counts(&sign)), (first, (0, 0)));
+    }
+}
+
+#[test]
+fn a_factorys_item_is_withdrawn_from_wherever_it_waits_or_counts() {
+    let (sign, other) = (sign(), sign());
+    let pooled_first = || {
+        let item = Shared::new(0);
+        recover(&other, &item);
+        item
+    };
+    let waited = get_item_by_create_fn(&sign, pooled_first);
+    let _counted = get_item_by_create_fn(&sign, || get_item_by_class::<i32>(&other));
+    assert_eq!(prewarm(&sign, 2, pooled_first), 2);
+    assert_eq!((counts(&sign), counts(&other), waited.in_pool()), ((2, 2), (0, 0), false));
+}
+
+#[test]
+fn an_item_that_a_factory_revives_under_a_predicate_has_one_owner() {
+    let (sign, other) = (sign(), sign());
+    let item = Shared::new(0);
+    recover(&sign, &item);
+    get_pool_by_sign(&sign)
+        .retain(|_: &i32| get_item_by_create_fn(&other, || item.clone()) == item);
+    assert_eq!((get_item::<i32>(&sign), counts(&sign), counts(&other)), (None, (0, 0), (0, 1)));
+}
+
+#[test]
+fn unlinking_on_recover_frees_a_cycle() {
+    struct Link(Option<Shared<Link>>, #[allow(dead_code)] OnDrop);
+    let (sign, drops) = (sign(), Counter::default());
+    let tokens = drops.clone();
+    let pool = Pool::builder(&sign, move || Shared::new(Link(None, tokens.token())))
+        .on_recover(|link| _ = link.0.take().map(|next| next.release()))
+        .build();
+    let (a, b) = (pool.get(), pool.get());
+    a.borrow_mut().0 = Some(b.clone());
+    b.borrow_mut().0 = Some(a.clone());
+    pool.recover(a);
+    drop(b);
+    assert_eq!((clear_by_sign(&sign), drops.get()), (2, 2));
+}

@@ -1,0 +1,119 @@
+//! Four threads a core, doing everything at once. `LAYA_POOL_STRESS_OPS` makes it long.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::thread;
+
+use laya_pool::*;
+
+const SIGNS: [&str; 3] =
+    ["stress", "stress, capped", "stress, with a name that is too long for the cache"];
+const CAP: usize = 6;
+
+/// Sums of a hash of each item's number, so that a lost item and a doubled one cannot cancel out.
+static CREATED: AtomicU64 = AtomicU64::new(0);
+static DROPPED: AtomicU64 = AtomicU64::new(0);
+
+struct Token {
+    hash: u64,
+    held: AtomicBool,
+    /// The sign that it was last given to.
+    sign: usize,
+}
+
+impl Token {
+    fn new(sign: usize) -> Self {
+        let hash = fastrand::u64(..);
+        CREATED.fetch_add(hash, Ordering::Relaxed);
+        Self { hash, held: false.into(), sign }
+    }
+}
+
+impl Drop for Token {
+    fn drop(&mut self) {
+        DROPPED.fetch_add(self.hash, Ordering::Relaxed);
+    }
+}
+
+fn capped() -> Pool<Token> {
+    let check =
+        |token: &mut Token| assert!(!token.held.load(Ordering::SeqCst), "a hook got a held item");
+    Pool::builder(SIGNS[1], || Token::new(1))
+        .max_size(CAP)
+        .on_take(check)
+        .on_recover(check)
+        .on_destroy(check)
+        .keep_if(|token| token.hash % 64 != 0)
+        .build()
+}
+
+fn claim(token: Pooled<Token>, sign: usize) -> Pooled<Token> {
+    assert!(!token.held.swap(true, Ordering::SeqCst), "an item has two holders");
+    assert_eq!(token.sign, sign, "an item crossed signs");
+    token
+}
+
+fn let_go(token: Pooled<Token>) -> Pooled<Token> {
+    token.held.store(false, Ordering::SeqCst);
+    token
+}
+
+fn work(seed: u64, ops: u64, mailbox: &Mutex<Vec<Pooled<Token>>>) {
+    let (mut rng, mut pool, mut held) = (fastrand::Rng::with_seed(seed), capped(), Vec::new());
+    for _ in 0..ops {
+        let sign = rng.usize(..SIGNS.len());
+        let name = SIGNS[sign];
+        match rng.u32(..1_000) {
+            0..250 => held.push(claim(get_item_by_create_fn(name, || Token::new(sign)), sign)),
+            250..320 => held.extend(get_item(name).map(|token| claim(token, sign))),
+            320..380 => held.push(claim(pool.get(), 1)),
+            380..700 => _ = held.pop().map(let_go).map(Pooled::release),
+            700..850 => {
+                if let Some(mut token) = held.pop().map(let_go) {
+                    token.sign = sign;
+                    recover(name, token);
+                }
+            }
+            850..900 => mailbox.lock().unwrap().extend(held.pop()),
+            900..960 => held.extend(mailbox.lock().unwrap().pop()),
+            960..970 => {
+                let mut batch = Vec::new();
+                pool.get_many(4, &mut batch);
+                pool.recover_many(
+                    &mut batch.into_iter().map(|token| let_go(claim(token, 1))).collect(),
+                );
+            }
+            970..980 => drop(held.pop()),
+            980..986 => _ = prewarm(name, 8, || Token::new(sign)),
+            986..990 => _ = get_pool_by_sign(name).retain(|token: &Token| token.hash % 2 == 0),
+            990..994 => _ = get_pool_by_sign(name).truncate(rng.usize(..3)),
+            994..996 => _ = remove_by_sign(name),
+            996..998 => pool = capped(),
+            _ => {
+                let stats = stats(name);
+                assert!(stats.in_use <= stats.peak_in_use, "{stats:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn no_item_has_two_holders_and_each_is_dropped_once() {
+    let threads = 4 * thread::available_parallelism().unwrap().get() as u64;
+    let ops = std::env::var("LAYA_POOL_STRESS_OPS")
+        .map_or(200_000, |ops| ops.parse().expect("a number of operations"));
+    let mailbox = Mutex::default();
+    thread::scope(|scope| {
+        for seed in 0..threads {
+            let mailbox = &mailbox;
+            scope.spawn(move || work(seed, u64::div_ceil(ops, threads), mailbox));
+        }
+    });
+    drop(mailbox);
+    assert!(capped().stats().idle <= CAP);
+    for sign in SIGNS {
+        let stats = stats(sign);
+        assert_eq!((stats.in_use, remove_by_sign(sign)), (0, stats.idle));
+    }
+    assert_eq!(CREATED.load(Ordering::Relaxed), DROPPED.load(Ordering::Relaxed));
+}

@@ -1,0 +1,215 @@
+//! Exactness over threads, and thread exit.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Barrier, Mutex, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use laya_pool::*;
+
+use crate::support::*;
+
+/// More than there are shards.
+const THREADS: usize = 12;
+
+fn on_all_threads<R: Send>(job: impl Fn() -> R + Sync) -> Vec<R> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = (0..THREADS).map(|_| scope.spawn(&job)).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+#[test]
+fn items_recovered_by_living_threads_are_taken_counted_and_cleared_by_another() {
+    let (sign, meet) = (sign(), Barrier::new(THREADS + 1));
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            on_all_threads(|| {
+                (0..3).for_each(|_| _ = recover(&sign, Box::new(0_u8)));
+                meet.wait();
+                meet.wait();
+            })
+        });
+        meet.wait();
+        let idle = stats(&sign).idle;
+        let taken: Vec<_> = (0..2 * THREADS).filter_map(|_| get_item::<u8>(&sign)).collect();
+        let cleared = clear_by_sign(&sign);
+        meet.wait();
+        assert_eq!((idle, taken.len(), cleared), (3 * THREADS, 2 * THREADS, THREADS));
+    });
+}
+
+#[test]
+fn items_outlive_the_threads_that_recovered_them() {
+    let sign = sign();
+    on_all_threads(|| recover(&sign, Box::new(0_u8)));
+    assert_eq!(std::iter::from_fn(|| get_item::<u8>(&sign)).count(), THREADS);
+}
+
+#[test]
+fn a_take_never_misses_while_there_is_an_item_for_each_thread() {
+    let sign = sign();
+    prewarm(&sign, THREADS, || 0_u8);
+    on_all_threads(|| (0..2_000).for_each(|_| _ = recover(&sign, get_item::<u8>(&sign).unwrap())));
+    assert_eq!((stats(&sign).hits, counts(&sign)), (2_000 * THREADS as u64, (THREADS, 0)));
+}
+
+#[test]
+fn the_cap_and_the_peak_are_exact_over_threads() {
+    let (pool, meet) = (Pool::builder(sign(), || 0).max_size(7).build(), Barrier::new(THREADS));
+    let kept = on_all_threads(|| {
+        let items = [(); 5].map(|()| pool.get());
+        meet.wait();
+        items
+            .map(|item| pool.recover(item))
+            .iter()
+            .filter(|outcome| **outcome == Recovered::Kept)
+            .count()
+    });
+    assert_eq!(
+        (kept.iter().sum::<usize>(), pool.stats().idle, pool.stats().peak_in_use),
+        (7, 7, 5 * THREADS)
+    );
+}
+
+#[test]
+fn threads_that_take_turns_do_not_add_up_their_peaks() {
+    let (pool, turn) = (Pool::builder(sign(), || 0).initial_size(50).build(), Mutex::new(()));
+    on_all_threads(|| {
+        for _ in 0..20 {
+            let _turn = turn.lock().unwrap();
+            [(); 3].map(|()| pool.get()).into_iter().for_each(|item| _ = pool.recover(item));
+        }
+    });
+    assert_eq!((pool.stats().peak_in_use, pool.stats().misses), (3, 0));
+}
+
+#[test]
+fn threads_that_prewarm_together_reach_the_goal_exactly() {
+    let sign = sign();
+    let added = on_all_threads(|| prewarm(&sign, 100, || 0));
+    assert_eq!((added.iter().sum::<usize>(), counts(&sign)), (100, (100, 0)));
+}
+
+#[test]
+fn prewarming_ends_while_another_thread_takes() {
+    let (sign, done, calls) = (sign(), AtomicBool::new(false), Counter::default());
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            while !done.load(Ordering::SeqCst) {
+                get_item::<usize>(&sign);
+            }
+        });
+        prewarm(&sign, 1_000, || calls.bump());
+        done.store(true, Ordering::SeqCst);
+    });
+    assert_eq!(calls.get(), 1_000);
+}
+
+#[test]
+fn new_settings_bind_a_thread_that_used_the_old_ones() {
+    let (sign, calls, meet) = (sign(), Counter::default(), Barrier::new(2));
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            for _ in 0..2 {
+                recover(&sign, get_item_by_class::<u8>(&sign));
+                meet.wait();
+                meet.wait();
+            }
+        });
+        meet.wait();
+        Pool::builder(&sign, || 0_u8).on_take(calls.hook()).on_recover(calls.hook()).build();
+        (0..3).for_each(|_| _ = meet.wait());
+    });
+    assert_eq!(calls.get(), 2);
+}
+
+#[test]
+fn a_slow_destructor_blocks_nobody() {
+    let sign = sign();
+    let ((entered, has_entered), (resume, resumed)) = (mpsc::channel(), mpsc::channel());
+    let resumed = Mutex::new(resumed);
+    let slow = OnDrop::new(move || {
+        entered.send(()).unwrap();
+        resumed.lock().unwrap().recv().unwrap()
+    });
+    recover(&sign, Box::new(slow));
+    thread::scope(|scope| {
+        scope.spawn(|| clear_by_sign(&sign));
+        has_entered.recv().unwrap();
+        let outcome = recover(&sign, get_item_by_create_fn(&sign, || OnDrop::new(|| ())));
+        resume.send(()).unwrap();
+        assert_eq!(outcome, Recovered::Kept);
+    });
+}
+
+#[test]
+fn shared_items_and_their_settings_belong_to_their_thread() {
+    let (sign, drops, destroyed) = (sign(), Counter::default(), Counter::default());
+    let tokens = drops.clone();
+    shared::Pool::builder(&sign, move || Shared::new(tokens.token()))
+        .max_size(1)
+        .initial_size(1)
+        .build();
+    on_all_threads(|| {
+        assert_eq!((counts(&sign), remove_by_sign(&sign)), ((0, 0), 0));
+        shared::Pool::builder(&sign, || Shared::new(OnDrop::new(|| ())))
+            .on_destroy(destroyed.hook())
+            .build();
+        assert_eq!(shared::prewarm(&sign, 2, || Shared::new(drops.token())), 2);
+        shared::recover_after(&sign, Shared::new(drops.token()), Duration::MAX);
+    });
+    assert_eq!((counts(&sign), drops.get(), destroyed.get()), ((1, 0), 3 * THREADS, 2 * THREADS));
+}
+
+#[test]
+fn calls_from_a_thread_locals_destructor_work_or_drop_the_item() {
+    thread_local!(static LAST_WORDS: RefCell<Option<OnDrop>> = const { RefCell::new(None) });
+    // The order of first use decides whether the crate's own thread-locals are gone by then.
+    for pool_is_used_first in [false, true] {
+        let (sign, drops, takes) = (sign(), Counter::default(), Counter::default());
+        let (own, tokens, hooks) = (sign.clone(), drops.clone(), takes.clone());
+        let use_the_pool = move || {
+            recover(&own, get_item_by_class::<u8>(&own));
+            let tokens = tokens.clone();
+            let pool = shared::Pool::builder(&own, move || Shared::new(tokens.token()))
+                .on_take(hooks.hook())
+                .build();
+            let mut items = Vec::new();
+            pool.get_many(2, &mut items);
+            shared::recover_after(&own, &items[0], Duration::ZERO);
+            shared::tick(Duration::ZERO);
+            pool.recover_many(&mut items);
+            pool.recover(pool.get());
+            report();
+        };
+        let life = thread::spawn(move || {
+            if !pool_is_used_first {
+                LAST_WORDS.take();
+            }
+            use_the_pool();
+            LAST_WORDS.set(Some(OnDrop::new(use_the_pool)));
+        });
+        life.join().unwrap();
+        assert_eq!((counts(&sign), stats(&sign).hits, takes.get()), ((1, 0), 1, 6));
+        assert!([2, 5].contains(&drops.get()));
+    }
+}
+
+#[test]
+fn destructors_that_panic_or_use_the_pool_as_their_thread_exits_do_not_abort() {
+    let (sign, drops) = (sign(), Counter::default());
+    on_all_threads(|| {
+        let troublesome = || {
+            let (own, drops) = (sign.clone(), drops.clone());
+            Shared::new(OnDrop::new(move || {
+                recover(&own, Shared::new(drops.token()));
+                fail("at exit")
+            }))
+        };
+        shared::recover_after(&sign, troublesome(), Duration::MAX);
+        shared::prewarm(&sign, 2, troublesome);
+    });
+    assert_eq!(drops.get(), 3 * THREADS);
+}
