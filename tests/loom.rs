@@ -74,12 +74,28 @@ fn stealing_hides_no_item_from_its_owner() {
 }
 
 #[test]
-fn the_peak_sees_two_takes_that_overlap() {
+fn the_peak_sees_takes_that_overlap() {
     check(|| {
         let token = warm(1);
-        prewarm("a", 2, || token.clone());
-        let _both = race(take, take);
+        prewarm("a", 4, || token.clone());
+        let (thief, owner) = race(take, take);
+        [thief, owner].into_iter().flatten().for_each(|item| _ = recover("a", item));
         assert_eq!(stats("a").peak_in_use, 2);
+    });
+}
+
+#[test]
+fn stealing_makes_no_room_past_the_cap() {
+    check(|| {
+        let pool = Pool::builder("a", Token::default).max_size(3).build();
+        let [idle, own @ ..] = [(); 3].map(|()| pool.get());
+        let (second, extra) = (pool.get(), pool.get());
+        pool.recover(idle);
+        let steal_and_return = move || {
+            [take(), Some(second), Some(extra)].map(|item| item.map(|item| recover("a", item)))
+        };
+        race(steal_and_return, || own.map(|item| recover("a", item)));
+        assert_eq!((pool.stats().idle, pool.stats().discarded), (3, 2));
     });
 }
 
@@ -98,15 +114,15 @@ fn a_clear_against_a_round_trip_accounts_for_every_item() {
 fn no_item_crosses_to_the_sign_that_reuses_a_removed_lane() {
     check(|| {
         let (ours, theirs) = (warm(2), Token::default());
-        let (item, heir) = (take().unwrap(), theirs.clone());
-        let replace_the_sign = move || {
-            remove_by_sign("a");
-            recover("b", Box::new(heir));
-        };
-        let ((), taken) = race(replace_the_sign, || {
-            recover("a", item);
-            take()
-        });
+        let item = take().unwrap();
+        let (_, taken) = race(
+            || remove_by_sign("a"),
+            || {
+                recover("b", Box::new(theirs.clone()));
+                recover("a", item);
+                take()
+            },
+        );
         assert!(taken.is_none_or(|item| Arc::ptr_eq(&item, &ours)));
         assert_eq!((stats("b").total, stats("b").dropped, stats("a").in_use), (1, 0, 0));
         assert_eq!(Arc::strong_count(&ours), 1 + stats("a").idle);
