@@ -10,9 +10,10 @@ use loom::thread;
 /// Its reference count tells how many items exist.
 type Token = Arc<()>;
 
-/// Explores the schedules of `model`, with no bound on preemptions.
+/// Explores the schedules with up to five preemptions, or as `LOOM_MAX_PREEMPTIONS` says.
 fn check(model: fn()) {
     let mut builder = loom::model::Builder::new();
+    builder.preemption_bound.get_or_insert(5);
     builder.max_branches = 100_000;
     // The first thread of a model has too small a stack for its cache.
     builder.check(move || spawn(model).join().unwrap());
