@@ -1,8 +1,53 @@
-//! A global object pool for games.
+//! A global object pool for games. A string, the *sign*, names each pool, so any code on any thread
+//! can take and return items without being handed one.
+//!
+//! ```
+//! use laya_pool::{get_item_by_class, get_pool_by_sign, recover};
+//!
+//! #[derive(Default)]
+//! struct Bullet { trail: Vec<f32> }
+//!
+//! let mut bullet = get_item_by_class::<Bullet>("Bullet"); // Made, since the pool is empty.
+//! bullet.trail.push(1.0);
+//! recover("Bullet", bullet);
+//! assert_eq!(get_pool_by_sign("Bullet").len(), 1);
+//!
+//! let bullet = get_item_by_class::<Bullet>("Bullet"); // The same one, as it was left.
+//! assert_eq!(bullet.trail, [1.0]);
+//! ```
+//!
+//! # Seven functions
+//!
+//! These are the functions of LayaAir's `Laya.Pool`, and all that most games need.
+//!
+//! | function | does |
+//! |---|---|
+//! | [`get_item`] | takes an idle item, if there is one |
+//! | [`get_item_by_create_fn`] | takes one, or makes it with a closure |
+//! | [`get_item_by_class`] | takes one, or makes the default |
+//! | [`recover`] | gives an item back under a sign |
+//! | [`recover_by_class`] | gives it back to where it came from |
+//! | [`get_pool_by_sign`] | looks at a pool, or pushes into it |
+//! | [`clear_by_sign`] | destroys a pool's idle items |
+//!
+//! An item comes as a [`Pooled<T>`], which works like a `Box<T>`. Any `'static + Send` type will do.
+//! Dropping it destroys it, so recover what you want reused.
+//!
+//! # Everything else is optional
+//!
+//! | if you want | see |
+//! |---|---|
+//! | items with many handles, that recover themselves or are not `Send` | [`shared`] |
+//! | a cap, hooks or batches | [`Pool`] |
+//! | pools filled during a load screen | [`prewarm()`], [`Prewarm`] |
+//! | counts, and advice on sizes | [`stats()`], [`report()`] |
+#![cfg_attr(feature = "spawn", doc = "| random enemies, spawn points and timed despawns | [`spawn`] |")]
+//! | help with a port, the guarantees or the figures | the [`guide`] |
 
 #![forbid(unsafe_code)]
 
 mod extract;
+pub mod guide;
 mod item;
 mod kind;
 mod lifecycle;
@@ -43,3 +88,7 @@ pub use stats::{Recovered, Stats};
 pub mod __private {
     pub use crate::item::upcast::Upcast;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
