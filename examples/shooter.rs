@@ -104,7 +104,7 @@ impl Game {
 }
 
 fn main() {
-    let role = || Shared::new_cyclic(Role::construct);
+    let role = Shared::<Role>::default;
     let mut plan = Prewarm::new().shared("Bullet", 32, role).shared("Enemy", 32, role).owned(
         "Spark",
         64,

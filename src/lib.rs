@@ -41,7 +41,10 @@
 //! | a cap, hooks or batches | [`Pool`] |
 //! | pools filled during a load screen | [`prewarm()`], [`Prewarm`] |
 //! | counts, and advice on sizes | [`stats()`], [`report()`] |
-#![cfg_attr(feature = "spawn", doc = "| random enemies, spawn points and timed despawns | [`spawn`] |")]
+#![cfg_attr(
+    feature = "spawn",
+    doc = "| random enemies, spawn points and timed despawns | [`spawn`] |"
+)]
 //! | help with a port, the guarantees or the figures | the [`guide`] |
 
 #![forbid(unsafe_code)]

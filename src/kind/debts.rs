@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{AnyNode, Local, Marker, hooks};
 use crate::panics::Panics;
-use crate::registry::Store;
+use crate::registry::{Book, Store};
 use crate::settings::Step;
 
 type Hooks = <Local as Store>::Hooks;
@@ -98,11 +98,11 @@ impl Marker {
         if step == Step::Recover {
             // The item has held its place in the pool so far, and loses it if it is refused.
             let kept = hooks::vet::<Local>(&mut node, &debt.hooks, panics);
-            if kept || self.life() != debt.life || !self.withdraw(true) {
+            if kept || self.life() != debt.life || !self.withdraw(false) {
                 return;
             }
             if let Some(route) = self.stamp.get().route::<Local>() {
-                route.lock().into_iter().for_each(|mut lane| lane.refuse());
+                route.note(Book::refuse);
             }
             step = Step::Destroy;
         }

@@ -1,7 +1,7 @@
 //! Taking and recovering many items with a fixed number of locks, and no buffer but the caller's.
 
+use super::draw::draw;
 use super::recover::{ignore, is_foreign};
-use super::take::draw;
 use super::{Address, Config, Target, release, take_or_make};
 use crate::extract::Extract;
 use crate::item::Handle;

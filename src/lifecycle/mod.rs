@@ -7,6 +7,7 @@ mod address;
 mod batch;
 pub mod bulk;
 mod config;
+mod draw;
 mod recover;
 mod take;
 mod top_up;

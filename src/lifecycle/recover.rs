@@ -45,6 +45,7 @@ fn recover_item<I: Item>(address: impl Locate<I::Kind>, mut item: I) -> Recovere
     recover_slowly(address, item)
 }
 
+/// Recovers for a typed pool with its own hooks, if the lane's settings are still its own.
 #[inline(never)]
 fn recover_hooked<I: Item>(
     config: &Config<I::Kind>,
@@ -152,6 +153,7 @@ fn vet_and_file<K: Kind>(
                 let life = item.life();
                 accepted = hooks::vet::<K>(&mut item, hooks, panics);
                 if item.life() != life {
+                    // A factory that a hook called has returned the item, so it is in use again.
                     ticket.leave();
                     return Recovered::Ignored;
                 }

@@ -2,12 +2,15 @@
 
 use std::convert::Infallible;
 
+use super::draw::draw;
 use super::{Address, Config, KnownSign, Locate, Target};
 use crate::item::{Handle, Idle, Item};
 use crate::kind::{Global, Kind, Local, Subject, hooks};
 use crate::panics::Panics;
 use crate::registry::{ItemType, Route, Stamp, Store};
 use crate::settings::Step;
+
+type Hooks<H> = <<H as Item>::Kind as Store>::Hooks;
 
 /// The type of the placing closure that most takes do not have.
 type NoPlace<H> = fn(&mut <H as Handle>::Value);
@@ -33,6 +36,12 @@ fn take_near<H: Handle>(
     Some(finish(item, None))
 }
 
+#[inline(always)]
+fn take_near_unplaced<H: Handle>(address: impl Locate<H::Kind>) -> Option<H> {
+    take_near(address, false, |item, hooks| hand_out(item, hooks, None::<NoPlace<H>>))
+}
+
+/// Takes an item for a typed pool that has a take hook, if the lane's settings are still its own.
 #[inline(never)]
 fn take_hooked<H: Handle>(config: &Config<H::Kind>, hooks: &Hooks<H>) -> Option<H> {
     let route = Address::Pool(config).shortcut(ItemType::of::<H::Value>())?;
@@ -63,7 +72,7 @@ pub fn take<H: Handle>(sign: &str) -> Option<H> {
         let (item, hooks) = reuse(&mut target, false)?;
         Some(hand_out(item, hooks.as_ref(), None::<NoPlace<H>>))
     }
-    match take_near(sign, false, |item, hooks| hand_out(item, hooks, None::<NoPlace<H>>)) {
+    match take_near_unplaced(sign) {
         None => slowly(sign),
         item => item,
     }
@@ -74,7 +83,7 @@ pub fn try_take_or_make<H: Handle, E>(
     address: impl Locate<H::Kind>,
     make: impl FnOnce() -> Result<H, E>,
 ) -> Result<H, E> {
-    match take_near(address, false, |item, hooks| hand_out(item, hooks, None::<NoPlace<H>>)) {
+    match take_near_unplaced(address) {
         Some(item) => Ok(item),
         None => take_slowly(address, make, None::<NoPlace<H>>),
     }
@@ -118,8 +127,6 @@ fn take_slowly<H: Handle, E>(
     let (item, hooks) = admit(address.address(), target, make()?);
     Ok(hand_out(item, hooks.as_ref(), place))
 }
-
-type Hooks<H> = <<H as Item>::Kind as Store>::Hooks;
 
 #[inline(always)]
 fn hand_out<H: Handle>(
@@ -183,70 +190,6 @@ fn reuse<H: Handle>(
         if let Some(item) = accepted {
             return Some((item, draw.hooks));
         }
-    }
-}
-
-/// The terms on which items left a lane. They count as in use, but are not live yet.
-pub(super) struct Draw<K: Kind> {
-    stamp: Stamp,
-    pub hooks: Option<K::Hooks>,
-    /// Whether a single item was drawn, and set a new peak.
-    raised_peak: bool,
-}
-
-/// Gives `sink` up to `count` idle items under one lock.
-#[inline(always)]
-pub(super) fn draw<K: Kind>(
-    target: &mut Target<K, impl Locate<K>>,
-    count: usize,
-    will_edit: bool,
-    mut sink: impl FnMut(K::Idle),
-) -> Option<Draw<K>> {
-    if let Some(mut shard) = target.route.shard_with_slack(count) {
-        let hooks = shard.hooks_for(Step::Take).cloned();
-        let will_edit = will_edit || hooks.is_some();
-        if (0..count)
-            .map_while(|_| {
-                shard.pop(|idle| if K::is_ready(&idle, will_edit) { Ok(idle) } else { Err(idle) })
-            })
-            .map(&mut sink)
-            .count()
-            > 0
-        {
-            return Some(Draw { stamp: target.route.stamp, hooks, raised_peak: false });
-        }
-    }
-    target.lock(|lane, stamp| {
-        let hooks = lane.home().hooks_for(Step::Take).cloned();
-        let will_edit = will_edit || hooks.is_some();
-        let raised_peak = count == 1 && lane.is_at_peak();
-        (0..count).map_while(|_| lane.take(will_edit)).for_each(sink);
-        Draw { stamp, hooks, raised_peak }
-    })
-}
-
-impl<K: Kind> Draw<K> {
-    /// Makes a drawn item live, unless `keep_if` refuses it.
-    #[inline(always)]
-    pub fn screen<H: Handle<Kind = K>>(&self, item: &mut H, panics: &mut Panics) -> bool {
-        let keeps = self
-            .hooks
-            .as_ref()
-            .is_none_or(|hooks| hooks::keeps::<K>(&mut item.view(), hooks, panics));
-        // A callback's factory can have revived a shared item, which is then not ours to give.
-        let accepted = keeps && !(K::IS_SHARED && item.is_live());
-        if accepted {
-            item.begin(self.stamp);
-        }
-        accepted
-    }
-
-    #[cold]
-    pub fn refuse(&self, route: &Route<K>, idle: K::Idle, panics: &mut Panics) {
-        if let Some(mut lane) = route.lock() {
-            lane.refuse_taken(self.raised_peak);
-        }
-        hooks::destroy::<K>(idle, self.hooks.as_ref(), panics);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where idle items wait, and how they are counted.
 //!
-//! Locks are taken in the order table, book, shards. Only the holder of a lane's book locks more
-//! than one of its shards. Nothing here runs user code: items and hooks that a pool lets go are
+//! Locks are taken in the order table, book, shards. Only the holder of a lane's book waits for
+//! one shard while it holds another. Nothing here runs user code: items and hooks that a pool lets go are
 //! returned to the caller, never dropped.
 
 mod book;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Departure, Route, Store};
+use super::{Departure, Route, Store, Table};
 
 /// A lane's index and generation. Removing the sign raises the generation, which voids the stamp.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,15 +34,16 @@ impl Stamp {
 
     /// The sign that this stamp stands for, unless it was removed.
     pub fn sign<K: Store>(self) -> Option<Arc<str>> {
-        K::read(|table| table.sign_of(self).cloned())?
+        self.look_up(|table: &Table<K>| table.sign_of(self).cloned())
     }
 
     /// The way to this stamp's lane, unless its sign was removed.
     pub fn route<K: Store>(self) -> Option<Route<K>> {
-        if self == Self::NONE {
-            return None;
-        }
-        K::read(|table| table.route(self))?
+        self.look_up(|table| table.route(self))
+    }
+
+    fn look_up<K: Store, R>(self, look: impl FnOnce(&Table<K>) -> Option<R>) -> Option<R> {
+        if self == Self::NONE { None } else { K::read(look)? }
     }
 }
 

@@ -10,7 +10,7 @@ for_both_kinds! {
     #[test]
     fn a_take_gives_the_last_recovered_allocation_untouched() {
         let sign = sign();
-        let address = |item: &mut Item<u32>| edit(item, |value| std::ptr::from_mut(value));
+        let address = |item: &mut Item<u32>| edit(item, std::ptr::from_mut);
         let mut items = [1_u32, 2, 3].map(|number| get_item_by_create_fn(&sign, || made(number)));
         let addresses = items.each_mut().map(address);
         assert_eq!(items.map(|item| recover(&sign, item)), [Recovered::Kept; 3]);

@@ -145,13 +145,15 @@ fn a_borrowed_item_that_is_let_go_gets_all_its_hooks_in_order() {
 #[test]
 fn keep_if_sees_what_the_borrower_left() {
     let (sign, log) = (sign(), Log::default());
-    let item = logged(&sign, &log).keep_if(|value| *value < 5).build().get();
+    let pool = logged(&sign, &log).keep_if(|value| *value < 5).build();
+    let item = pool.get();
     let mut editing = item.borrow_mut();
     recover(&sign, &item);
+    let _other = pool.get();
     *editing = 9;
     drop(editing);
     assert_eq!(log.take(), ["recover 9", "destroy 9"]);
-    assert_eq!((counts(&sign), stats(&sign).discarded), ((0, 0), 1));
+    assert_eq!((counts(&sign), stats(&sign).discarded, stats(&sign).peak_in_use), ((0, 1), 1, 1));
 }
 
 #[test]
