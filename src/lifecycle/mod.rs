@@ -10,6 +10,8 @@ mod config;
 mod draw;
 mod recover;
 mod take;
+#[cfg(all(test, not(laya_pool_loom)))]
+mod tests;
 mod top_up;
 
 pub use address::{Address, ByClass, KnownSign, Locate, OriginOrClass, Target};

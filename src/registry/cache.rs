@@ -159,3 +159,39 @@ impl<K: Store> Cache<K> {
         }
     }
 }
+
+#[cfg(all(test, not(laya_pool_loom)))]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::kind::Global;
+
+    fn probe(sign: &str) -> Probe {
+        Key::sign(sign, ItemType::of::<u8>()).unwrap()
+    }
+
+    #[test]
+    fn signs_that_differ_in_any_one_word_spread_over_the_slots() {
+        for at in [0, 8, 16, 24] {
+            let sign =
+                |number: usize| format!("{}{number:08}{}", "x".repeat(at), "x".repeat(24 - at));
+            let homes: HashSet<u8> = (0..256).map(|number| probe(&sign(number)).home).collect();
+            assert!(homes.len() > 80, "{} slots for word {at}", homes.len());
+        }
+    }
+
+    #[test]
+    fn two_keys_with_one_home_take_turns_in_it() {
+        let first = probe("first");
+        let mut others = (0..).map(|number: u32| probe(&number.to_string()));
+        let second = others.find(|other| other.home == first.home).unwrap();
+        let cache = Cache::<Global>::new();
+        cache.insert(&first, Route::new(LanePtr::new(), Stamp::new(1, 1)));
+        assert!(cache.promote(&second).is_none());
+        cache.insert(&second, Route::new(LanePtr::new(), Stamp::new(2, 1)));
+        let promoted = [&first, &second, &first]
+            .map(|probe| cache.promote(probe).map(|route| route.stamp.index()));
+        assert_eq!(promoted, [Some(1), Some(2), Some(1)]);
+    }
+}

@@ -57,7 +57,9 @@ fn threads(count: usize) -> [f64; 3] {
     measure(count, || live_and_die(count), || ())
 }
 
-const CASES: [(&str, usize, fn(usize) -> [f64; 3]); 5] = [
+type Case = (&'static str, usize, fn(usize) -> [f64; 3]);
+
+const CASES: [Case; 5] = [
     ("items", 100_000, items),
     ("items", 1_000_000, items),
     ("signs", 10_000, signs),

@@ -1,0 +1,75 @@
+//! That warm calls stay on their own shard. No answer shows this, since the slow paths are right too.
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use crate::kind::Global;
+use crate::registry::{ItemType, Store};
+use crate::{
+    Pool, Pooled, create_by_class, get_item, get_item_by_class, recover, recover_by_class,
+    register_class,
+};
+
+/// Runs `job` on a new thread until it is warm, then while this thread holds the table and the book.
+fn assert_needs_only_shards(sign: &'static str, job: impl Fn() + Send + 'static) {
+    let ((done, is_done), (go, may_go)) = (mpsc::channel(), mpsc::channel());
+    let worker = thread::spawn(move || {
+        for _ in 0..2 {
+            (0..3).for_each(|_| job());
+            done.send(()).unwrap();
+            may_go.recv().unwrap();
+        }
+    });
+    is_done.recv().unwrap();
+    let mut outcome = None;
+    Global::write(|table| {
+        table.find(sign, ItemType::of::<Item>()).unwrap().note(|_| {
+            go.send(()).unwrap();
+            // The limit only turns a deadlock into a failure.
+            outcome = Some(is_done.recv_timeout(Duration::from_secs(30)));
+        })
+    });
+    go.send(()).unwrap();
+    worker.join().unwrap();
+    assert_eq!(outcome, Some(Ok(())), "{sign}");
+}
+
+#[derive(Default)]
+struct Item;
+
+#[test]
+fn warm_calls_lock_neither_the_table_nor_the_lane() {
+    for sign in ["", "a", "abcde", "twelve bytes", "exactly thirty-two bytes long..."] {
+        assert_needs_only_shards(sign, move || _ = recover(sign, get_item_by_class::<Item>(sign)));
+    }
+    register_class::<Item>("class");
+    assert_needs_only_shards("class", || _ = recover_by_class(create_by_class::<Item>()));
+
+    let plain = Pool::builder("plain", Item::default).max_size(4).build();
+    assert_needs_only_shards("plain", move || {
+        let mut items = Vec::new();
+        plain.get_many(4, &mut items);
+        plain.recover_many(&mut items);
+        plain.recover(plain.get());
+    });
+    let hooked = Pool::builder("hooked", Item::default).on_take(|_| ()).on_recover(|_| ()).build();
+    assert_needs_only_shards("hooked", move || {
+        hooked.recover(hooked.get());
+        Pooled::release(get_item::<Item>("hooked").unwrap());
+    });
+}
+
+#[test]
+fn a_thread_can_borrow_all_the_slack_of_another_without_locking_the_lane() {
+    let round = |count: usize| {
+        let items: Vec<_> = (0..count).map(|_| get_item_by_class::<Item>("lent")).collect();
+        items.into_iter().for_each(|item| _ = recover("lent", item));
+    };
+    round(40);
+    let calls = std::cell::Cell::new(0);
+    assert_needs_only_shards("lent", move || {
+        round(if calls.replace(calls.get() + 1) < 3 { 1 } else { 40 })
+    });
+    assert_eq!((crate::stats("lent").total, crate::stats("lent").peak_in_use), (40, 40));
+}
