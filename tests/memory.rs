@@ -100,6 +100,17 @@ fn hooks_and_batches_allocate_nothing_once_warm() {
 }
 
 #[test]
+fn taking_what_a_loader_made_allocates_nothing() {
+    let _alone = alone();
+    let mut items = Vec::with_capacity(1_000);
+    items.push(get_item_by_class::<u64>("loaded"));
+    std::thread::spawn(|| prewarm("loaded", 999, || 0_u64)).join().unwrap();
+    let before = ALLOCATIONS.get();
+    items.extend(std::iter::from_fn(|| get_item("loaded")));
+    assert_eq!((items.len(), ALLOCATIONS.get() - before), (1_000, 0));
+}
+
+#[test]
 fn a_sign_costs_under_a_kib_and_removed_signs_are_reused() {
     let _alone = alone();
     let signs = |level: usize| (0..10_000).map(move |number| format!("{level}:{number:04}"));

@@ -70,6 +70,13 @@ for_both_kinds! {
     }
 
     #[test]
+    fn items_that_replace_refused_ones_are_no_matter_of_size() {
+        let pool = Pool::builder(sign(), || made(0)).keep_if(|n| *n == 0).initial_size(1).build();
+        (0..3).for_each(|_| _ = pool.recover(pool.get_with(|n| *n = 1)));
+        assert_eq!((pool.stats().misses, report_on(&[pool.sign()]).remarks), (2, vec![]));
+    }
+
+    #[test]
     fn a_mismatch_names_both_types() {
         let sign = sign();
         recover(&sign, Item::new(Box::new(0_u8)));

@@ -86,6 +86,42 @@ fn threads_that_take_turns_do_not_add_up_their_peaks() {
 }
 
 #[test]
+fn slack_that_was_lent_to_another_thread_is_not_used_twice() {
+    let (pool, meet) = (Pool::builder(sign(), || 0).initial_size(20).build(), Barrier::new(2));
+    let hold = |count: usize, meanwhile: &dyn Fn()| {
+        let items: Vec<_> = (0..count).map(|_| pool.get()).collect();
+        meanwhile();
+        items.into_iter().for_each(|item| _ = pool.recover(item));
+    };
+    let let_the_other_go = || (0..2).for_each(|_| _ = meet.wait());
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            pool.prewarm(40);
+            let_the_other_go();
+            hold(1, &let_the_other_go);
+        });
+        meet.wait();
+        hold(4, &|| ());
+        let_the_other_go();
+        hold(4, &|| ());
+        meet.wait();
+    });
+    assert_eq!(pool.stats().peak_in_use, 5);
+}
+
+#[test]
+fn refusing_items_on_another_thread_leaves_an_earlier_peak_alone() {
+    let sign = sign();
+    let plain = Pool::builder(&sign, || 0).build();
+    let mut items = Vec::new();
+    plain.get_many(3, &mut items);
+    plain.recover_many(&mut items);
+    Pool::builder(&sign, || 0).keep_if(|_| false).build();
+    thread::scope(|scope| _ = scope.spawn(|| assert!(get_item::<i32>(&sign).is_none())));
+    assert_eq!((stats(&sign).discarded, stats(&sign).peak_in_use), (3, 3));
+}
+
+#[test]
 fn threads_that_prewarm_together_reach_the_goal_exactly() {
     let sign = sign();
     let added = on_all_threads(|| prewarm(&sign, 100, || 0));
