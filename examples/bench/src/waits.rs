@@ -47,7 +47,10 @@ fn from_peak(peak: usize) -> [f64; 1] {
 pub fn run() {
     let mutex = MutexMap::new();
     let (names, mut trials): (Vec<_>, Vec<Trial<'_, 1>>) = [
-        ("laya-pool, below an earlier peak", Box::new(|| from_peak(4 * BUSY_THREADS)) as Trial<'_, 1>),
+        (
+            "laya-pool, below an earlier peak",
+            Box::new(|| from_peak(4 * BUSY_THREADS)) as Trial<'_, 1>,
+        ),
         ("laya-pool, from empty", Box::new(|| from_peak(0))),
         ("std `Mutex`", Box::new(|| worst_wait(&mutex))),
         ("`Box::new`, which shares no lock", Box::new(|| worst_wait(&BoxNew))),
