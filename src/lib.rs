@@ -7,12 +7,14 @@
 //! #[derive(Default)]
 //! struct Bullet { trail: Vec<f32> }
 //!
-//! let mut bullet = get_item_by_class::<Bullet>("Bullet"); // Made, since the pool is empty.
+//! // The pool is empty, so this makes one.
+//! let mut bullet = get_item_by_class::<Bullet>("Bullet");
 //! bullet.trail.push(1.0);
 //! recover("Bullet", bullet);
 //! assert_eq!(get_pool_by_sign("Bullet").len(), 1);
 //!
-//! let bullet = get_item_by_class::<Bullet>("Bullet"); // The same one, as it was left.
+//! // This is the same one, as it was left.
+//! let bullet = get_item_by_class::<Bullet>("Bullet");
 //! assert_eq!(bullet.trail, [1.0]);
 //! ```
 //!

@@ -1,6 +1,6 @@
 //! The manual. None of it is needed for the seven functions on the front page.
 
-/// Each page's first line is its summary here, and its code runs as a test.
+/// Makes a module of each page, so that its code runs as a test.
 macro_rules! pages {
     ($($(#[$attribute:meta])* $page:ident,)*) => {$(
         #[doc = include_str!(concat!(stringify!($page), ".md"))]

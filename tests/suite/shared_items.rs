@@ -1,5 +1,6 @@
 //! What only shared items have: the marker, borrows, leases, and hooks that wait for a borrow.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -86,6 +87,20 @@ fn a_conflicting_borrow_names_the_type() {
     let _editing = item.borrow_mut();
     assert_eq!(panic_of(|| item.borrow()), "Shared<u8> is already mutably borrowed");
     assert_eq!(format!("{item:?}"), "Shared { __InPool: false, sign: None, value: <borrowed> }");
+}
+
+#[test]
+fn a_conflicting_borrow_panics_at_the_callers_line() {
+    thread_local!(static LINE: Cell<Option<u32>> = const { Cell::new(None) });
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        LINE.set(panic.location().filter(|at| at.file() == file!()).map(|at| at.line()));
+        report(panic);
+    }));
+    let item = Shared::new(0);
+    let _editing = item.borrow_mut();
+    let (_, line) = (panic_of(|| item.borrow_mut()), line!());
+    assert_eq!(LINE.get(), Some(line));
 }
 
 #[test]
