@@ -61,15 +61,17 @@ fn warm_calls_lock_neither_the_table_nor_the_lane() {
 }
 
 #[test]
-fn a_thread_can_borrow_all_the_slack_of_another_without_locking_the_lane() {
-    let round = |count: usize| {
+fn a_thread_borrows_from_another_without_locking_the_lane() {
+    fn round(count: usize) {
         let items: Vec<_> = (0..count).map(|_| get_item_by_class::<Item>("lent")).collect();
         items.into_iter().for_each(|item| _ = recover("lent", item));
-    };
-    round(40);
+    }
     let calls = std::cell::Cell::new(0);
-    assert_needs_only_shards("lent", move || {
-        round(if calls.replace(calls.get() + 1) < 3 { 1 } else { 40 })
+    assert_needs_only_shards("lent", move || match calls.replace(calls.get() + 1) {
+        0 | 1 => round(1),
+        // The last call of the warm-up leaves all items with another thread.
+        2 => thread::spawn(|| round(40)).join().unwrap(),
+        _ => round(10),
     });
     assert_eq!((crate::stats("lent").total, crate::stats("lent").peak_in_use), (40, 40));
 }

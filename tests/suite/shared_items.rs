@@ -55,6 +55,17 @@ fn an_item_that_the_pool_let_go_is_finished_and_a_removed_one_is_live() {
 }
 
 #[test]
+fn an_ignored_recover_by_class_registers_no_sign() {
+    struct Orphan;
+    let item = Shared::new(Orphan);
+    assert_eq!(
+        [item.release(), recover_by_class(&item)],
+        [Recovered::Discarded, Recovered::Ignored]
+    );
+    assert!(!signs().iter().any(|sign| sign.ends_with("Orphan")));
+}
+
+#[test]
 fn a_lease_names_one_life_and_a_weak_handle_all_of_them() {
     let sign = sign();
     let item = get_item_by_class::<u8>(&sign);

@@ -110,6 +110,18 @@ fn slack_that_was_lent_to_another_thread_is_not_used_twice() {
 }
 
 #[test]
+fn a_thread_that_joins_gets_no_slack_that_another_keeps() {
+    let pool = Pool::builder(sign(), || 0).build();
+    let hold = |count: usize| {
+        let items: Vec<_> = (0..count).map(|_| pool.get()).collect();
+        items.into_iter().for_each(|item| _ = pool.recover(item));
+    };
+    hold(4);
+    thread::scope(|scope| _ = scope.spawn(|| (pool.prewarm(40), hold(5))));
+    assert_eq!(pool.stats().peak_in_use, 5);
+}
+
+#[test]
 fn refusing_items_on_another_thread_leaves_an_earlier_peak_alone() {
     let sign = sign();
     let plain = Pool::builder(&sign, || 0).build();
