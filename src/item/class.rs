@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use crate::kind::cast;
 use crate::registry::ItemType;
 
 /// A supertrait that lets an owned item be recovered through a trait of yours.
@@ -40,6 +41,6 @@ impl<T: Send + 'static> Erase for T {
 
     #[inline(always)]
     fn laya_pool_erase(self: Box<Self>) -> Box<dyn Any + Send> {
-        self
+        cast::erase_box(self)
     }
 }

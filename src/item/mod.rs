@@ -63,10 +63,3 @@ pub trait Handle: Item {
 
     fn edit(&mut self, edit: impl FnOnce(&mut Self::Value));
 }
-
-/// Takes the item so that callers, which are inlined, need no code to drop it.
-#[cold]
-#[inline(never)]
-fn wrong_lane<T>(_item: T) -> ! {
-    unreachable!("a lane holds items of one type")
-}

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::ops::Deref;
 use std::sync::{Arc, PoisonError};
 
-use super::{Kind, Subject};
+use super::{Kind, Subject, cast};
 use crate::registry::seat::{self, SEATS};
 use crate::registry::sync::{RwLock, global, per_thread};
 use crate::registry::{Cache, Lane, LanePtr, Route, ShardCell, SpinLock, Store, Table};
@@ -110,7 +110,7 @@ impl Global {
     pub fn hook<T: 'static>(
         call: impl Fn(&mut T) -> bool + Send + Sync + 'static,
     ) -> <Self as Store>::Hook {
-        Arc::new(move |item| item.downcast_mut().is_some_and(&call))
+        Arc::new(move |item| cast::to_mut(item).is_some_and(&call))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The two kinds of item, with their types erased, and how hooks run on either.
 
+pub mod cast;
 pub mod clock;
 mod debts;
 mod global;
