@@ -50,9 +50,12 @@ impl LanePtr<Global> for StaticLane {
     }
 
     #[inline(always)]
-    fn peek(cell: &Cell<Option<Route<Global>>>) -> Option<Route<Global>> {
+    fn check_out(cell: &Cell<Option<Route<Global>>>) -> Option<Route<Global>> {
         cell.get()
     }
+
+    #[inline(always)]
+    fn check_in(_: &Cell<Option<Route<Global>>>, _: Route<Global>) {}
 }
 
 impl Store for Global {

@@ -1,6 +1,7 @@
 //! A thread's registry of shared items.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
 use super::{AnyNode, Kind, Node, Subject, hooks};
@@ -8,20 +9,18 @@ use crate::panics::Panics;
 use crate::registry::{Cache, Lane, LanePtr, Route, ShardCell, Stamp, Store, Table};
 use crate::settings::{HookSet, Step};
 
-struct Registry {
-    table: RefCell<Table<Local>>,
-    /// Boxed on first use, since many threads never pool a shared item.
-    cache: OnceCell<Box<Cache<Local>>>,
-}
+struct Registry(RefCell<Table<Local>>);
 
 thread_local! {
-    static REGISTRY: Registry =
-        const { Registry { table: RefCell::new(Table::new()), cache: OnceCell::new() } };
+    static REGISTRY: Registry = const { Registry(RefCell::new(Table::new())) };
+    // Without a destructor, reading it needs no check. The registry empties it instead.
+    static CACHE: ManuallyDrop<Cache<Local>> = const { ManuallyDrop::new(Cache::new()) };
 }
 
 impl Drop for Registry {
     fn drop(&mut self) {
-        let table = self.table.get_mut();
+        CACHE.with(|cache| cache.clear());
+        let table = self.0.get_mut();
         let signs: Vec<_> = table.signs().cloned().collect();
         // Never resumed: a panic that left a thread-local's destructor would abort the process.
         let mut panics = Panics::default();
@@ -49,11 +48,14 @@ impl LanePtr<Local> for Rc<Lane<Local>> {
     }
 
     #[inline(always)]
-    fn peek(cell: &Cell<Option<Route<Local>>>) -> Option<Route<Local>> {
-        let route = cell.take();
-        // The cell was just emptied. Saying so spares the code that would drop its content.
-        std::mem::forget(cell.replace(route.clone()));
-        route
+    fn check_out(cell: &Cell<Option<Route<Local>>>) -> Option<Route<Local>> {
+        cell.take()
+    }
+
+    #[inline(always)]
+    fn check_in(cell: &Cell<Option<Route<Local>>>, route: Route<Local>) {
+        // The cell is empty. Saying so spares the code that would drop its content.
+        std::mem::forget(cell.replace(Some(route)));
     }
 }
 
@@ -76,21 +78,20 @@ impl Store for Local {
     }
 
     fn read<R>(look: impl FnOnce(&Table<Self>) -> R) -> Option<R> {
-        REGISTRY.try_with(|registry| look(&registry.table.borrow())).ok()
+        REGISTRY.try_with(|registry| look(&registry.0.borrow())).ok()
     }
 
     fn write<R>(edit: impl FnOnce(&mut Table<Self>) -> R) -> Option<R> {
-        REGISTRY.try_with(|registry| edit(&mut registry.table.borrow_mut())).ok()
+        REGISTRY.try_with(|registry| edit(&mut registry.0.borrow_mut())).ok()
     }
 
     #[inline(always)]
     fn cache<R>(look: impl FnOnce(&Cache<Self>) -> Option<R>) -> Option<R> {
-        REGISTRY.try_with(|registry| look(registry.cache.get()?)).ok()?
+        CACHE.try_with(|cache| look(cache)).ok()?
     }
 
     fn remember(edit: impl FnOnce(&Cache<Self>)) {
-        let _ = REGISTRY
-            .try_with(|registry| edit(registry.cache.get_or_init(|| Box::new(Cache::new()))));
+        let _ = CACHE.try_with(|cache| edit(cache));
     }
 }
 

@@ -75,10 +75,14 @@ impl<'a, K: Kind> Address<'a, K> {
         }
     }
 
-    /// The first place to look. The route may be stale.
+    /// Gives `job` the route from the first place to look. It may be stale, and `job` must run no
+    /// user code.
     #[inline(always)]
-    pub fn shortcut(self, item_type: ItemType) -> Option<Route<K>> {
-        self.probe(item_type)?.at_home()
+    pub fn shortcut<R>(self, item_type: ItemType, job: impl FnOnce(Option<&Route<K>>) -> R) -> R {
+        match self.probe(item_type) {
+            Some(probe) => probe.at_home(job),
+            None => job(None),
+        }
     }
 
     /// Asks the table, and caches its answer.
@@ -178,7 +182,8 @@ impl<K: Kind, A: Locate<K>> Target<K, A> {
     /// `None` too if finding the lane would take more than one look.
     #[inline(always)]
     pub fn at_hand(address: A, item_type: ItemType) -> Option<Self> {
-        Some(Self { address, item_type, route: address.address().shortcut(item_type)? })
+        let route = address.address().shortcut(item_type, |route| route.cloned())?;
+        Some(Self { address, item_type, route })
     }
 
     /// Runs `job` with the whole lane locked. It must run no user code.

@@ -4,7 +4,7 @@ use super::{Address, Config, Locate, Target};
 use crate::item::{IntoItem, Item};
 use crate::kind::{Kind, Subject, hooks};
 use crate::panics::Panics;
-use crate::registry::{ItemType, Locked, Stamp, Store, Ticket};
+use crate::registry::{ItemType, Locked, Route, Stamp, Store, Ticket};
 use crate::settings::Step;
 use crate::stats::Recovered;
 
@@ -27,22 +27,35 @@ pub fn release<I: Item>(item: I) -> Recovered {
 }
 
 #[inline(always)]
-fn recover_item<I: Item>(address: impl Locate<I::Kind>, mut item: I) -> Recovered {
+fn recover_item<I: Item>(address: impl Locate<I::Kind>, item: I) -> Recovered {
     if let Some((config, hooks)) = address.address().own_hooks(Step::Recover) {
         return recover_hooked(config, hooks, item);
     }
-    if let Some(route) = address.address().shortcut(item.item_type()) {
-        if route.stamp == item.stamp() && item.is_live() {
-            if let Some(mut shard) = route.try_shard() {
-                if shard.room() > 0 && shard.hooks_for(Step::Recover).is_none() {
-                    item.end().redeem();
-                    shard.push(item.into_idle());
-                    return Recovered::Kept;
-                }
+    let refused = address.address().shortcut(
+        item.item_type(),
+        #[inline(always)]
+        |route| push(route, item),
+    );
+    match refused {
+        Ok(()) => Recovered::Kept,
+        Err(item) => recover_slowly(address, item),
+    }
+}
+
+/// Pushes an item onto the thread's shard, or returns it if there is more to do.
+#[inline(always)]
+fn push<I: Item>(route: Option<&Route<I::Kind>>, mut item: I) -> Result<(), I> {
+    let Some(route) = route else { return Err(item) };
+    if route.stamp == item.stamp() && item.is_live() {
+        if let Some(mut shard) = route.try_shard() {
+            if shard.room() > 0 && shard.hooks_for(Step::Recover).is_none() {
+                item.end().redeem();
+                shard.push(item.into_idle());
+                return Ok(());
             }
         }
     }
-    recover_slowly(address, item)
+    Err(item)
 }
 
 /// Recovers for a typed pool with its own hooks, if the lane's settings are still its own.

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::draw::draw;
 use super::{Address, Config, KnownSign, Locate, Target};
-use crate::item::{Handle, Idle, Item};
+use crate::item::{Handle, Item};
 use crate::kind::{Global, Kind, Local, Subject, hooks};
 use crate::panics::Panics;
 use crate::registry::{ItemType, Route, Stamp, Store};
@@ -25,14 +25,11 @@ fn take_near<H: Handle>(
     if let Some((config, hooks)) = address.address().own_hooks(Step::Take) {
         return Some(finish(take_hooked(config, hooks)?, Some(hooks)));
     }
-    let route = address.address().shortcut(ItemType::of::<H::Value>())?;
-    let mut shard = route.try_shard().filter(|shard| shard.hooks_for(Step::Take).is_none())?;
-    let mut item: H = shard.pop(
+    let item = address.address().shortcut(
+        ItemType::of::<H::Value>(),
         #[inline(always)]
-        |idle| if_ready(idle, will_edit),
+        |route| pop(route?, will_edit, |hooks| hooks.is_none()),
     )?;
-    drop(shard);
-    item.begin(route.stamp);
     Some(finish(item, None))
 }
 
@@ -44,22 +41,33 @@ fn take_near_unplaced<H: Handle>(address: impl Locate<H::Kind>) -> Option<H> {
 /// Takes an item for a typed pool that has a take hook, if the lane's settings are still its own.
 #[inline(never)]
 fn take_hooked<H: Handle>(config: &Config<H::Kind>, hooks: &Hooks<H>) -> Option<H> {
-    let route = Address::Pool(config).shortcut(ItemType::of::<H::Value>())?;
-    if !route.has_settings(config.serial) || hooks.get(Step::Keep).is_some() {
-        return None;
-    }
-    let mut item: H = route.try_shard()?.pop(
-        #[inline(always)]
-        |idle| if_ready(idle, true),
-    )?;
-    item.begin(route.stamp);
-    Some(item)
+    Address::Pool(config).shortcut(ItemType::of::<H::Value>(), |route| {
+        let route = route.filter(|route| route.has_settings(config.serial))?;
+        pop(route, true, |_| hooks.get(Step::Keep).is_none())
+    })
 }
 
+/// Takes the top item of the thread's shard, if it is ready and `allows` agrees to the hooks.
 #[inline(always)]
-fn if_ready<H: Handle>(idle: Idle<H>, will_edit: bool) -> Result<H, Idle<H>> {
-    let mut item = H::from_idle(idle);
-    if item.view().is_ready(will_edit) { Ok(item) } else { Err(item.into_idle()) }
+fn pop<H: Handle>(
+    route: &Route<H::Kind>,
+    will_edit: bool,
+    allows: impl FnOnce(Option<&Hooks<H>>) -> bool,
+) -> Option<H> {
+    let mut shard = route.try_shard()?;
+    if !allows(shard.hooks_for(Step::Take)) {
+        return None;
+    }
+    let mut item = shard.pop(
+        #[inline(always)]
+        |idle| {
+            let mut item = H::from_idle(idle);
+            if item.view().is_ready(will_edit) { Ok(item) } else { Err(item.into_idle()) }
+        },
+    )?;
+    drop(shard);
+    item.begin(route.stamp);
+    Some(item)
 }
 
 /// Takes an idle item, if there is one.

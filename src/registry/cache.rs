@@ -1,6 +1,7 @@
 //! A thread's shortcut past the table.
 
 use std::cell::Cell;
+use std::mem::ManuallyDrop;
 
 use super::{ItemType, LanePtr, Route, Stamp, Store};
 
@@ -95,13 +96,23 @@ impl Probe {
         other.tag == key.tag && same(0) && same(1) && same(2) && same(3)
     }
 
-    /// Looks in the key's home slot only.
+    /// Gives `job` the route in the key's home slot, if it is there. The slot may be empty
+    /// meanwhile, so `job` must not use the cache.
     #[inline(always)]
-    pub fn at_home<K: Store>(&self) -> Option<Route<K>> {
-        let slot = self.home;
-        // Comparing outside keeps the closure so small that the thread-local access is inlined.
-        let (key, route) = K::cache(move |cache| cache.home[usize::from(slot)].get())?;
-        self.matches(&key).then_some(route)
+    pub fn at_home<K: Store, R>(&self, job: impl FnOnce(Option<&Route<K>>) -> R) -> R {
+        let slot = usize::from(self.home);
+        // Only closures this small get the thread-local access inlined.
+        let route = K::cache(move |cache| Some(cache.home[slot].key.get()))
+            .filter(|key| self.matches(key))
+            .and_then(|_| K::cache(move |cache| K::LanePtr::check_out(&cache.home[slot].route)));
+        // No job panics, so the caller is spared the code that would drop it.
+        let Some(route) = route.map(ManuallyDrop::new) else { return job(None) };
+        let result = job(Some(&route));
+        K::cache(move |cache| {
+            K::LanePtr::check_in(&cache.home[slot].route, ManuallyDrop::into_inner(route));
+            Some(())
+        });
+        result
     }
 }
 
@@ -113,11 +124,6 @@ struct Entry<K: Store> {
 impl<K: Store> Entry<K> {
     const fn empty() -> Self {
         Self { key: Cell::new(Key { tag: 0, words: [0; WORDS] }), route: Cell::new(None) }
-    }
-
-    #[inline(always)]
-    fn get(&self) -> Option<(Key, Route<K>)> {
-        Some((self.key.get(), K::LanePtr::peek(&self.route)?))
     }
 
     #[inline]
@@ -140,6 +146,10 @@ impl<K: Store> Cache<K> {
             home: [const { Entry::empty() }; 1 << u8::BITS],
             spill: [const { Entry::empty() }; SPILL_SLOTS],
         }
+    }
+
+    pub fn clear(&self) {
+        self.home.iter().chain(&self.spill).for_each(|entry| entry.route.set(None));
     }
 
     /// Brings an entry that was pushed out back to its home.

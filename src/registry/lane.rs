@@ -56,8 +56,11 @@ pub trait LanePtr<K: Store>: Clone + Deref<Target = Lane<K>> {
 
     fn own_cell(&self) -> &ShardCell<K>;
 
-    /// Clones a cell's content, as cheaply as the pointer allows.
-    fn peek(cell: &Cell<Option<Route<K>>>) -> Option<Route<K>>;
+    /// Copies a cell's content, or moves it out where a copy would need counting.
+    fn check_out(cell: &Cell<Option<Route<K>>>) -> Option<Route<K>>;
+
+    /// Undoes `check_out`.
+    fn check_in(cell: &Cell<Option<Route<K>>>, route: Route<K>);
 }
 
 /// A way to one generation of a lane. Its locks return `None` once that generation has ended.
