@@ -58,14 +58,20 @@ fn pop<H: Handle>(
     if !allows(shard.hooks_for(Step::Take)) {
         return None;
     }
-    let mut item = shard.pop(
-        #[inline(always)]
-        |idle| {
-            let mut item = H::from_idle(idle);
-            if item.view().is_ready(will_edit) { Ok(item) } else { Err(item.into_idle()) }
-        },
-    )?;
-    drop(shard);
+    let mut item = if H::Kind::IS_SHARED {
+        shard.pop(
+            #[inline(always)]
+            |idle| {
+                let mut item = H::from_idle(idle);
+                if item.view().is_ready(will_edit) { Ok(item) } else { Err(item.into_idle()) }
+            },
+        )?
+    } else {
+        // Always ready, so the downcast can wait until the lock is free.
+        let idle = shard.pop(Ok)?;
+        drop(shard);
+        H::from_idle(idle)
+    };
     item.begin(route.stamp);
     Some(item)
 }

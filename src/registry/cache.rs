@@ -20,8 +20,8 @@ pub struct Key {
 #[derive(Clone, Copy)]
 pub struct Probe {
     key: Key,
-    /// How many words can differ between keys with this tag.
-    used: usize,
+    /// The bytes that the key stands for. Words beyond them are zero, and need no comparing.
+    len: usize,
     home: u8,
 }
 
@@ -34,16 +34,16 @@ impl Key {
         let half = |at: usize| u64::from(u32::from_le_bytes(chunk(bytes, at)));
         let byte = |at: usize| u64::from(bytes[at]);
         // Reads from both ends cover every byte, without a loop or a call to `memcpy`.
-        let (words, used) = match len {
-            17..=32 => ([word(0), word(8), word(len - 16), word(len - 8)], 4),
-            9..=16 => ([word(0), word(len - 8), 0, 0], 2),
-            4..=8 => ([half(0) | half(len - 4) << 32, 0, 0, 0], 1),
-            1..=3 => ([byte(0) | byte(len / 2) << 8 | byte(len - 1) << 16, 0, 0, 0], 1),
-            0 => ([0; WORDS], 0),
+        let words = match len {
+            17..=32 => [word(0), word(8), word(len - 16), word(len - 8)],
+            9..=16 => [word(0), word(len - 8), 0, 0],
+            4..=8 => [half(0) | half(len - 4) << 32, 0, 0, 0],
+            1..=3 => [byte(0) | byte(len / 2) << 8 | byte(len - 1) << 16, 0, 0, 0],
+            0 => [0; WORDS],
             _ => return None,
         };
         let key = Self { tag: item_type.bits() ^ len as u64, words };
-        Some(Probe { key, used, home: (key.hash() >> 56) as u8 })
+        Some(Probe { key, len, home: (key.hash() >> 56) as u8 })
     }
 
     #[inline(always)]
@@ -66,7 +66,7 @@ impl Key {
     fn number(space: u8, number: u64, spread: u8, item_type: ItemType) -> Probe {
         let key = Self { tag: item_type.bits() ^ u64::from(space), words: [number, 0, 0, 0] };
         let start = (key.tag >> 56) as u8 ^ space << 6;
-        Probe { key, used: 1, home: start.wrapping_add(spread) }
+        Probe { key, len: size_of::<u64>(), home: start.wrapping_add(spread) }
     }
 
     #[inline(always)]
@@ -91,9 +91,11 @@ fn chunk<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
 impl Probe {
     #[inline(always)]
     fn matches(&self, other: &Key) -> bool {
-        let Self { key, used, .. } = self;
-        let same = |at: usize| at >= *used || other.words[at] == key.words[at];
-        other.tag == key.tag && same(0) && same(1) && same(2) && same(3)
+        let Self { key, len, .. } = self;
+        let same = |at: usize| other.words[at] == key.words[at];
+        other.tag == key.tag
+            && same(0)
+            && if *len > 16 { same(1) && same(2) && same(3) } else { *len <= 8 || same(1) }
     }
 
     /// Gives `job` the route in the key's home slot, if it is there. The slot may be empty
