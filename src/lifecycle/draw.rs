@@ -4,7 +4,7 @@ use super::{Locate, Target};
 use crate::item::Handle;
 use crate::kind::{Kind, hooks};
 use crate::panics::Panics;
-use crate::registry::{Route, Stamp};
+use crate::registry::{Credit, Route, Stamp};
 use crate::settings::Step;
 
 /// The terms on which items left a lane. They count as in use, but are not live yet.
@@ -23,7 +23,7 @@ pub fn draw<K: Kind>(
     will_edit: bool,
     mut sink: impl FnMut(K::Idle),
 ) -> Option<Draw<K>> {
-    if let Some(mut shard) = target.route.shard_with_slack(count) {
+    if let Some(mut shard) = target.route.shard_with(count, Credit::Slack) {
         let hooks = shard.hooks_for(Step::Take).cloned();
         let will_edit = will_edit || hooks.is_some();
         let if_ready = |idle| if K::is_ready(&idle, will_edit) { Ok(idle) } else { Err(idle) };

@@ -4,7 +4,7 @@ use super::{Address, Config, Locate, Target};
 use crate::item::{IntoItem, Item};
 use crate::kind::{Kind, Subject, hooks};
 use crate::panics::Panics;
-use crate::registry::{ItemType, Locked, Route, Stamp, Store, Ticket};
+use crate::registry::{Credit, ItemType, Locked, Route, Stamp, Store, Ticket};
 use crate::settings::Step;
 use crate::stats::Recovered;
 
@@ -172,7 +172,7 @@ fn vet_and_file<K: Kind>(
                 }
             }
             if accepted && ticket.stamp() == target.route.stamp {
-                if let Some(mut shard) = target.route.shard().filter(|shard| shard.room() > 0) {
+                if let Some(mut shard) = target.route.shard_with(1, Credit::Room) {
                     shard.push(idle);
                     ticket.redeem();
                     return Recovered::Kept;

@@ -1,6 +1,7 @@
 //! What a lane knows apart from its idle items.
 
 use super::Store;
+use super::shard::Shard;
 use crate::settings::Settings;
 
 /// Why an item stopped counting without having been recovered.
@@ -54,6 +55,15 @@ impl<K: Store> Book<K> {
             dropped: 0,
             ignored: 0,
             history: History::default(),
+        }
+    }
+
+    /// Notes that the shard at `seat` is used, and gives it the present settings.
+    pub(super) fn enrol(&mut self, seat: usize, shard: &mut Shard<K>) {
+        self.seats |= 1 << seat;
+        if shard.generation != self.generation {
+            shard.generation = self.generation;
+            shard.hooks = self.settings.hooks.as_deref().cloned().map(K::Hooks::from);
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::book::Book;
 use super::lock::{Visit, visit_each};
-use super::shard::Shard;
+use super::shard::{Credit, Shard};
 use super::{Lock, Locked, Stamp, Store};
 
 pub(super) type Guard<'a, K, T> = <<K as Store>::Lock<T> as Lock<T>>::Guard<'a>;
@@ -101,31 +101,46 @@ impl<K: Store> Route<K> {
         (shard.generation == self.stamp.generation()).then_some(shard)
     }
 
-    /// Locks the thread's shard. It is `None` too before the thread's first use of the whole lane.
+    /// Locks the thread's shard.
     #[inline(always)]
     pub fn shard(&self) -> Option<Guard<'_, K, Shard<K>>> {
         let shard = self.lane.own_cell().0.lock();
-        (shard.generation == self.stamp.generation()).then_some(shard)
+        if shard.generation == self.stamp.generation() {
+            return Some(shard);
+        }
+        drop(shard);
+        self.join()
     }
 
-    /// Locks the thread's shard, if it can serve `count` takes on its own.
+    /// Makes the thread's shard fit for use, which holds up no other thread's.
+    #[cold]
+    #[inline(never)]
+    fn join(&self) -> Option<Guard<'_, K, Shard<K>>> {
+        let seat = K::seat();
+        let mut book = self.book()?;
+        let mut shard = self.lane.cell(seat).0.lock();
+        book.enrol(seat, &mut shard);
+        Some(shard)
+    }
+
+    /// Locks the thread's shard, if it has or can borrow `count` of `credit`.
     #[inline(always)]
-    pub fn shard_with_slack(&self, count: usize) -> Option<Guard<'_, K, Shard<K>>> {
+    pub fn shard_with(&self, count: usize, credit: Credit) -> Option<Guard<'_, K, Shard<K>>> {
         let mut shard = self.shard()?;
-        if shard.slack() == 0 {
+        if shard.credit(credit) == 0 {
             drop(shard);
-            self.borrow_slack();
+            self.borrow(credit);
             shard = self.shard()?;
         }
-        (shard.slack() >= count).then_some(shard)
+        (shard.credit(credit) >= count).then_some(shard)
     }
 
-    /// Gets the thread's shard some slack from the first other one that has any.
+    /// Gets the thread's shard some credit from the first other one that has any.
     ///
-    /// Locking the whole lane stops every thread that uses it. This leaves that to the takes that
-    /// are all but sure to be a miss or a new peak.
+    /// Locking the whole lane stops every thread that uses it. This leaves that to the calls that
+    /// are all but sure to be a miss, a new peak or an overflow.
     #[inline(never)]
-    fn borrow_slack(&self) {
+    fn borrow(&self, credit: Credit) {
         let own = self.lane.own_cell();
         let shards = self.lane.shards.as_ref();
         let is_current = |shard: &Shard<K>| shard.generation == self.stamp.generation();
@@ -134,12 +149,12 @@ impl<K: Store> Route<K> {
                 return Some(Visit::Next);
             }
             let mut lender = shards[seat].0.try_lock()?;
-            if !is_current(&lender) || lender.slack() == 0 {
+            if !is_current(&lender) || lender.credit(credit) == 0 {
                 return Some(Visit::Next);
             }
             let mut own = own.0.try_lock()?;
-            if is_current(&own) && own.slack() == 0 {
-                own.borrow_from(&mut lender);
+            if is_current(&own) && own.credit(credit) == 0 {
+                own.borrow_from(&mut lender, credit);
             }
             Some(Visit::Stop)
         });

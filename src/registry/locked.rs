@@ -49,12 +49,8 @@ impl<'a, K: Store> Locked<'a, K> {
     /// The caller's shard, made fit for use on its own.
     pub fn home(&mut self) -> &mut Shard<K> {
         let seat = *self.home.get_or_insert_with(K::seat);
-        self.book.seats |= 1 << seat;
         let shard = self.shards[seat].get_or_insert_with(|| self.lane.cell(seat).0.lock());
-        if shard.generation != self.book.generation {
-            shard.generation = self.book.generation;
-            shard.hooks = self.book.settings.hooks.as_deref().cloned().map(K::Hooks::from);
-        }
+        self.book.enrol(seat, shard);
         shard
     }
 

@@ -26,6 +26,7 @@ pub use item_type::ItemType;
 pub use lane::{Lane, LanePtr, Route, ShardCell};
 pub use lock::{Lock, SpinLock};
 pub use locked::{Evicted, Locked};
+pub use shard::Credit;
 pub use stamp::{Stamp, Ticket};
 pub use table::Table;
 

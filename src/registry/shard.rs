@@ -3,6 +3,13 @@
 use super::Store;
 use crate::settings::Step;
 
+/// What a shard may do on its own.
+#[derive(Clone, Copy)]
+pub enum Credit {
+    Slack,
+    Room,
+}
+
 /// With its lock, one cache line.
 ///
 /// Between `floor` and `limit` the stack moves without the rest of the lane knowing. The lane sets
@@ -36,6 +43,14 @@ impl<K: Store> Shard<K> {
     #[inline(always)]
     pub fn room(&self) -> usize {
         (self.limit as usize).saturating_sub(self.items.len())
+    }
+
+    #[inline(always)]
+    pub(super) fn credit(&self, credit: Credit) -> usize {
+        match credit {
+            Credit::Slack => self.slack(),
+            Credit::Room => self.room(),
+        }
     }
 
     pub(super) fn grant(&mut self, slack: usize, room: usize) {
@@ -85,17 +100,25 @@ impl<K: Store> Shard<K> {
         }
     }
 
-    /// Takes over half of `lender`'s slack, and items too if this shard has none.
+    /// Takes over half of `lender`'s credit. Slack comes with items, if this shard has none.
     ///
     /// The two shards' slack and room add up to no more than before, so the lane need not know.
-    pub(super) fn borrow_from(&mut self, lender: &mut Self) {
+    pub(super) fn borrow_from(&mut self, lender: &mut Self, credit: Credit) {
         let (slack, room) = (lender.slack(), lender.room());
-        let own_room = self.room();
-        if self.items.is_empty() {
-            self.steal_from(lender);
+        let (own_slack, own_room) = (self.slack(), self.room());
+        match credit {
+            Credit::Slack => {
+                if self.items.is_empty() {
+                    self.steal_from(lender);
+                }
+                self.grant(slack.div_ceil(2), own_room);
+                lender.grant(slack / 2, room);
+            }
+            Credit::Room => {
+                self.grant(own_slack, room.div_ceil(2));
+                lender.grant(slack, room / 2);
+            }
         }
-        self.grant(slack.div_ceil(2), own_room);
-        lender.grant(slack / 2, room);
     }
 
     /// Detaches all but the oldest `keep` items, and the storage that they needed.
