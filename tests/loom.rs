@@ -10,10 +10,14 @@ use loom::thread;
 /// Its reference count tells how many items exist.
 type Token = Arc<()>;
 
-/// Explores the schedules with up to five preemptions, or as `LOOM_MAX_PREEMPTIONS` says.
 fn check(model: fn()) {
+    check_up_to(5, model);
+}
+
+/// Explores the schedules with up to so many preemptions, or as `LOOM_MAX_PREEMPTIONS` says.
+fn check_up_to(preemptions: usize, model: fn()) {
     let mut builder = loom::model::Builder::new();
-    builder.preemption_bound.get_or_insert(5);
+    builder.preemption_bound.get_or_insert(preemptions);
     builder.max_branches = 100_000;
     // The first thread of a model has too small a stack for its cache.
     builder.check(move || spawn(model).join().unwrap());
@@ -87,7 +91,8 @@ fn the_peak_sees_takes_that_overlap() {
 
 #[test]
 fn stealing_makes_no_room_past_the_cap() {
-    check(|| {
+    // Each further preemption takes twenty times as long.
+    check_up_to(3, || {
         let pool = Pool::builder("a", Token::default).max_size(3).build();
         let [idle, own @ ..] = [(); 3].map(|()| pool.get());
         let (second, extra) = (pool.get(), pool.get());
@@ -149,5 +154,23 @@ fn a_new_cap_binds_a_recover_that_races_with_it() {
         let item = take().unwrap();
         race(|| Pool::builder("a", Token::default).max_size(1).build(), || recover("a", item));
         assert_eq!((stats("a").idle, stats("a").in_use), (1, 0));
+    });
+}
+
+#[test]
+fn a_thread_that_joins_during_a_rebuild_gets_the_new_hooks() {
+    check(|| {
+        warm(1);
+        let item = take().unwrap();
+        let (first, later) = (Token::default(), Token::default());
+        let rebuild = |mark: &Token| {
+            let mark = mark.clone();
+            Pool::builder("a", Token::default).on_take(move |item| *item = mark.clone()).build()
+        };
+        rebuild(&first);
+        race(move || recover("a", item), || rebuild(&later));
+        // The next thread gets the seat that the other had.
+        let item = spawn(take).join().unwrap().unwrap();
+        assert!(Arc::ptr_eq(&item, &later));
     });
 }

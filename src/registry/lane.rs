@@ -94,33 +94,37 @@ impl<K: Store> Route<K> {
         self.lane.serial.load(Ordering::Relaxed) == serial
     }
 
-    /// Locks the thread's shard, unless that means waiting.
+    #[inline(always)]
+    fn is_current(&self, shard: &Shard<K>) -> bool {
+        shard.generation == self.stamp.generation()
+    }
+
+    /// Locks the thread's shard, unless that means waiting or the thread has yet to join.
     #[inline(always)]
     pub fn try_shard(&self) -> Option<Guard<'_, K, Shard<K>>> {
-        let shard = self.lane.own_cell().0.try_lock()?;
-        (shard.generation == self.stamp.generation()).then_some(shard)
+        self.lane.own_cell().0.try_lock().filter(|shard| self.is_current(shard))
     }
 
     /// Locks the thread's shard.
     #[inline(always)]
     pub fn shard(&self) -> Option<Guard<'_, K, Shard<K>>> {
-        let shard = self.lane.own_cell().0.lock();
-        if shard.generation == self.stamp.generation() {
-            return Some(shard);
+        let mut shard = self.lane.own_cell().0.lock();
+        if !self.is_current(&shard) {
+            drop(shard);
+            self.clone().join();
+            shard = self.lane.own_cell().0.lock();
         }
-        drop(shard);
-        self.join()
+        self.is_current(&shard).then_some(shard)
     }
 
     /// Makes the thread's shard fit for use, which holds up no other thread's.
+    ///
+    /// This and `borrow` take a copy, so that their callers can keep the route in registers.
     #[cold]
     #[inline(never)]
-    fn join(&self) -> Option<Guard<'_, K, Shard<K>>> {
+    fn join(self) {
         let seat = K::seat();
-        let mut book = self.book()?;
-        let mut shard = self.lane.cell(seat).0.lock();
-        book.enrol(seat, &mut shard);
-        Some(shard)
+        self.note(|book| book.enrol(seat, &mut self.lane.cell(seat).0.lock()));
     }
 
     /// Locks the thread's shard, if it has or can borrow `count` of `credit`.
@@ -129,35 +133,40 @@ impl<K: Store> Route<K> {
         let mut shard = self.shard()?;
         if shard.credit(credit) == 0 {
             drop(shard);
-            self.borrow(credit);
+            self.clone().borrow(credit);
             shard = self.shard()?;
         }
         (shard.credit(credit) >= count).then_some(shard)
     }
 
-    /// Gets the thread's shard some credit from the first other one that has any.
+    /// Gets the thread's shard some credit from another that has any.
     ///
     /// Locking the whole lane stops every thread that uses it. This leaves that to the calls that
     /// are all but sure to be a miss, a new peak or an overflow.
     #[inline(never)]
-    fn borrow(&self, credit: Credit) {
+    fn borrow(self, credit: Credit) {
         let own = self.lane.own_cell();
         let shards = self.lane.shards.as_ref();
-        let is_current = |shard: &Shard<K>| shard.generation == self.stamp.generation();
-        visit_each(shards.len(), |seat| {
-            if std::ptr::eq(own, &shards[seat]) {
+        let ask = |index: usize, least: usize| {
+            // The first seat is likely the game's own thread's, so it is asked last.
+            let cell = &shards[shards.len() - 1 - index];
+            if std::ptr::eq(own, cell) {
                 return Some(Visit::Next);
             }
-            let mut lender = shards[seat].0.try_lock()?;
-            if !is_current(&lender) || lender.credit(credit) == 0 {
+            let mut lender = cell.0.try_lock()?;
+            if !self.is_current(&lender) || lender.credit(credit) < least {
                 return Some(Visit::Next);
             }
             let mut own = own.0.try_lock()?;
-            if is_current(&own) && own.credit(credit) == 0 {
+            if self.is_current(&own) && own.credit(credit) == 0 {
                 own.borrow_from(&mut lender, credit);
             }
             Some(Visit::Stop)
-        });
+        };
+        // A lender that is left with none must borrow in turn, so those that keep some come first.
+        if !(0..shards.len()).any(|index| matches!(ask(index, 2), Some(Visit::Stop))) {
+            visit_each(shards.len(), |index| ask(index, 1));
+        }
     }
 
     fn book(&self) -> Option<Guard<'_, K, Book<K>>> {

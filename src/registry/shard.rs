@@ -90,10 +90,12 @@ impl<K: Store> Shard<K> {
         self.items.push(idle);
     }
 
-    /// Moves the older half of `victim`'s items to this empty shard, and never allocates.
+    /// Moves the older half of `victim`'s items to this empty shard, or all where that spares an
+    /// allocation. A newcomer allocates rather than strip a shard whose own thread takes too.
     pub(super) fn steal_from(&mut self, victim: &mut Self) {
         let half = victim.items.len().div_ceil(2);
-        if self.items.capacity() >= half {
+        let capacity = self.items.capacity();
+        if capacity >= half || (capacity == 0 && victim.hits > 0) {
             self.items.extend(victim.items.drain(..half));
         } else {
             std::mem::swap(&mut self.items, &mut victim.items);
@@ -102,7 +104,7 @@ impl<K: Store> Shard<K> {
 
     /// Takes over half of `lender`'s credit. Slack comes with items, if this shard has none.
     ///
-    /// The two shards' slack and room add up to no more than before, so the lane need not know.
+    /// The two shards' slack and room add up as before, so the lane need not know.
     pub(super) fn borrow_from(&mut self, lender: &mut Self, credit: Credit) {
         let (slack, room) = (lender.slack(), lender.room());
         let (own_slack, own_room) = (self.slack(), self.room());
@@ -111,8 +113,9 @@ impl<K: Store> Shard<K> {
                 if self.items.is_empty() {
                     self.steal_from(lender);
                 }
-                self.grant(slack.div_ceil(2), own_room);
-                lender.grant(slack / 2, room);
+                // Slack is of no use beyond a shard's items.
+                self.grant(slack - lender.items.len().min(slack / 2), own_room);
+                lender.grant(slack - self.slack(), room);
             }
             Credit::Room => {
                 self.grant(own_slack, room.div_ceil(2));
@@ -126,5 +129,43 @@ impl<K: Store> Shard<K> {
         let mut rest = std::mem::take(&mut self.items);
         self.items = rest.drain(..keep.min(rest.len())).collect();
         rest
+    }
+}
+
+#[cfg(all(test, not(laya_pool_loom)))]
+mod tests {
+    use super::*;
+    use crate::kind::Global;
+
+    /// Of a shard: its items, slack and room.
+    type Share = (usize, usize, usize);
+
+    fn shard((len, slack, room): Share, hits: u64) -> Shard<Global> {
+        let mut shard = Shard::<Global> { hits, ..Shard::default() };
+        (0..len).for_each(|_| shard.items.push(Box::new(())));
+        shard.grant(slack, room);
+        shard
+    }
+
+    fn borrow(own: Share, lender: Share, lender_hits: u64, credit: Credit) -> [Share; 2] {
+        let (mut own, mut lender) = (shard(own, 0), shard(lender, lender_hits));
+        own.borrow_from(&mut lender, credit);
+        [own, lender].map(|shard| (shard.items.len(), shard.slack(), shard.room()))
+    }
+
+    #[test]
+    fn a_newcomer_halves_a_taker_and_strips_a_loader() {
+        assert_eq!(borrow((0, 0, 1), (9, 7, 3), 1, Credit::Slack), [(5, 4, 1), (4, 3, 3)]);
+        assert_eq!(borrow((0, 0, 1), (9, 7, 3), 0, Credit::Slack), [(9, 7, 1), (0, 0, 3)]);
+    }
+
+    #[test]
+    fn slack_that_the_borrower_cannot_use_stays_with_the_lender() {
+        assert_eq!(borrow((1, 0, 0), (9, 7, 3), 1, Credit::Slack), [(1, 1, 0), (9, 6, 3)]);
+    }
+
+    #[test]
+    fn borrowing_room_moves_neither_items_nor_slack() {
+        assert_eq!(borrow((2, 1, 0), (9, 7, 3), 1, Credit::Room), [(2, 1, 2), (9, 7, 1)]);
     }
 }
