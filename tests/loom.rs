@@ -83,6 +83,8 @@ fn the_peak_sees_takes_that_overlap() {
     check(|| {
         let token = warm(1);
         prewarm("a", 4, || token.clone());
+        // A thread that has taken keeps some of its items when another steals.
+        take().map(Pooled::release);
         let (thief, owner) = race(take, take);
         [thief, owner].into_iter().flatten().for_each(|item| _ = recover("a", item));
         assert_eq!(stats("a").peak_in_use, 2);
@@ -126,6 +128,7 @@ fn no_item_crosses_to_the_sign_that_reuses_a_removed_lane() {
             || {
                 recover("b", Box::new(theirs.clone()));
                 recover("a", item);
+                assert_eq!(stats("b").idle, 1);
                 take()
             },
         );
