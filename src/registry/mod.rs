@@ -1,8 +1,8 @@
 //! Where idle items wait, and how they are counted.
 //!
 //! Locks are taken in the order table, book, shards. Only the holder of a lane's book waits for
-//! one shard while it holds another. Nothing here runs user code: items and hooks that a pool lets go are
-//! returned to the caller, never dropped.
+//! one shard while it holds another. Nothing here runs user code: items and hooks that a pool lets
+//! go are returned to the caller, never dropped.
 
 mod book;
 mod cache;
@@ -11,6 +11,7 @@ mod item_type;
 mod lane;
 mod lock;
 mod locked;
+mod route;
 pub mod seat;
 mod shard;
 mod stamp;
@@ -23,9 +24,10 @@ use std::ops::Deref;
 pub use book::{Book, Departure, History};
 pub use cache::{Cache, Key, Probe};
 pub use item_type::ItemType;
-pub use lane::{Lane, LanePtr, Route, ShardCell};
+pub use lane::{Lane, ShardCell};
 pub use lock::{Lock, SpinLock};
 pub use locked::{Evicted, Locked};
+pub use route::{LanePtr, Route};
 pub use shard::Credit;
 pub use stamp::{Stamp, Ticket};
 pub use table::Table;
