@@ -88,10 +88,6 @@ impl Store for Global {
     fn cache<R>(look: impl FnOnce(&Cache<Self>) -> Option<R>) -> Option<R> {
         CACHE.try_with(look).ok()?
     }
-
-    fn remember(edit: impl FnOnce(&Cache<Self>)) {
-        let _ = CACHE.try_with(edit);
-    }
 }
 
 impl Kind for Global {

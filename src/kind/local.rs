@@ -89,10 +89,6 @@ impl Store for Local {
     fn cache<R>(look: impl FnOnce(&Cache<Self>) -> Option<R>) -> Option<R> {
         CACHE.try_with(|cache| look(cache)).ok()?
     }
-
-    fn remember(edit: impl FnOnce(&Cache<Self>)) {
-        let _ = CACHE.try_with(|cache| edit(cache));
-    }
 }
 
 impl Kind for Local {

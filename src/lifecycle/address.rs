@@ -104,7 +104,10 @@ impl<'a, K: Kind> Address<'a, K> {
         }?
         .seated();
         if let Some(probe) = probe {
-            K::remember(|cache| cache.insert(&probe, route.clone()));
+            K::cache(|cache| {
+                cache.insert(&probe, route.clone());
+                Some(())
+            });
         }
         Some(route)
     }

@@ -100,13 +100,13 @@ fn retain_in<K: Kind, T: 'static>(
     let Some(Evicted { stacks, hooks }) = route.lock().map(|mut lane| lane.truncate(0)) else {
         return 0;
     };
-    let mut detached: Vec<_> = stacks.into_iter().flatten().map(|idle| (idle, 0, true)).collect();
-    detached.iter_mut().for_each(|(idle, life, _)| *life = K::view(idle).life());
-    for (idle, _, stays) in &mut detached {
-        *stays = K::view(idle).ask(|value| keep(value, panics)) != Some(false);
-    }
+    let mut items: Vec<_> = stacks.into_iter().flatten().collect();
+    // Each is a pass of its own, since the predicate can revive any item, not only the one it sees.
+    let lives: Vec<_> = items.iter_mut().map(|idle| K::view(idle).life()).collect();
+    let stays = |idle| K::view(idle).ask(|value| keep(value, panics)) != Some(false);
+    let answers: Vec<_> = items.iter_mut().map(stays).collect();
     let (mut kept, mut refused) = (Vec::new(), Vec::new());
-    for (mut idle, life, stays) in detached {
+    for ((mut idle, life), stays) in items.into_iter().zip(lives).zip(answers) {
         let revived = K::view(&mut idle).life() != life;
         match (revived, stays) {
             (true, _) => panics.drop(idle),

@@ -28,7 +28,7 @@ fn take_near<H: Handle>(
     let item = address.address().shortcut(
         ItemType::of::<H::Value>(),
         #[inline(always)]
-        |route| pop(route?, will_edit, |hooks| hooks.is_none()),
+        |route| pop(route?, will_edit, false),
     )?;
     Some(finish(item, None))
 }
@@ -41,21 +41,19 @@ fn take_near_unplaced<H: Handle>(address: impl Locate<H::Kind>) -> Option<H> {
 /// Takes an item for a typed pool that has a take hook, if the lane's settings are still its own.
 #[inline(never)]
 fn take_hooked<H: Handle>(config: &Config<H::Kind>, hooks: &Hooks<H>) -> Option<H> {
+    if hooks.get(Step::Keep).is_some() {
+        return None;
+    }
     Address::Pool(config).shortcut(ItemType::of::<H::Value>(), |route| {
-        let route = route.filter(|route| route.has_settings(config.serial))?;
-        pop(route, true, |_| hooks.get(Step::Keep).is_none())
+        pop(route.filter(|route| route.has_settings(config.serial))?, true, true)
     })
 }
 
-/// Takes the top item of the thread's shard, if it is ready and `allows` agrees to the hooks.
+/// Takes the top item of the thread's shard, if it is ready and no hook is due that the caller lacks.
 #[inline(always)]
-fn pop<H: Handle>(
-    route: &Route<H::Kind>,
-    will_edit: bool,
-    allows: impl FnOnce(Option<&Hooks<H>>) -> bool,
-) -> Option<H> {
+fn pop<H: Handle>(route: &Route<H::Kind>, will_edit: bool, has_hooks: bool) -> Option<H> {
     let mut shard = route.try_shard()?;
-    if !allows(shard.hooks_for(Step::Take)) {
+    if !has_hooks && shard.hooks_for(Step::Take).is_some() {
         return None;
     }
     let mut item = if H::Kind::IS_SHARED {

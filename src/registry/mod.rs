@@ -59,7 +59,4 @@ pub trait Store: Sized + 'static {
 
     /// The calling thread's cache.
     fn cache<R>(look: impl FnOnce(&Cache<Self>) -> Option<R>) -> Option<R>;
-
-    /// The same cache, made first if need be.
-    fn remember(edit: impl FnOnce(&Cache<Self>));
 }

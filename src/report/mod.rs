@@ -11,6 +11,7 @@ use crate::registry::History;
 use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.
+/// See [`report`](crate::report()) for an example.
 ///
 /// The wording and the thresholds of remarks may improve, so match on [`RemarkKind`], not on text.
 #[derive(Clone, Debug, PartialEq, Eq)]
