@@ -9,24 +9,31 @@ pub struct Panics(Option<Box<dyn Any + Send>>);
 
 impl Panics {
     /// Runs `job` to its end, then resumes the first panic that it caught.
-    #[inline(always)]
+    #[inline]
     pub fn defer<R>(job: impl FnOnce(&mut Self) -> R) -> R {
         let mut panics = Self::default();
         let result = job(&mut panics);
-        // A destructor that runs during a panic would abort the process by resuming another.
-        if let Some(payload) = panics.0.filter(|_| !std::thread::panicking()) {
-            resume_unwind(payload);
-        }
+        panics.resume();
         result
     }
 
+    /// Resumes the first panic, if there was one.
+    #[inline]
+    pub fn resume(self) {
+        // A destructor that runs during a panic would abort the process by resuming another.
+        if let Some(payload) = self.0.filter(|_| !std::thread::panicking()) {
+            resume_unwind(payload);
+        }
+    }
+
     /// Runs user code, and returns `None` if it panicked.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn catch<R>(&mut self, call: impl FnOnce() -> R) -> Option<R> {
         catch_unwind(AssertUnwindSafe(call)).map_err(|payload| self.0.get_or_insert(payload)).ok()
     }
 
     /// Drops a value whose destructor is user code.
+    #[inline]
     pub fn drop<T>(&mut self, value: T) {
         self.catch(|| drop(value));
     }

@@ -1,11 +1,10 @@
 //! The live view of one sign.
 
 use std::any::TypeId;
-use std::sync::Arc;
 
+use crate::engine::{Caller, Ticket, bulk};
 use crate::item::{Recoverable, Shared};
-use crate::lifecycle::bulk;
-use crate::signs::{clear_by_sign, recover, stats};
+use crate::signs::{clear_by_sign, recover};
 use crate::stats::Recovered;
 
 /// A live view of the idle items of `sign`. Looking at an unknown sign does not register it.
@@ -29,7 +28,7 @@ pub fn get_pool_by_sign(sign: impl AsRef<str>) -> SignPool {
 /// It holds no lock. It sees the owned items of all threads, and the calling thread's shared ones.
 #[derive(Clone, Debug)]
 pub struct SignPool {
-    sign: Arc<str>,
+    sign: Box<str>,
 }
 
 impl SignPool {
@@ -46,7 +45,7 @@ impl SignPool {
 
     /// The number of idle items.
     pub fn len(&self) -> usize {
-        stats(&self.sign).idle
+        bulk::idle(&self.sign, None)
     }
 
     /// Whether no item is idle.
@@ -63,7 +62,7 @@ impl SignPool {
     /// assert_eq!((pool.len(), pool.len_of::<u8>()), (2, 1));
     /// ```
     pub fn len_of<T: 'static>(&self) -> usize {
-        bulk::stats(&self.sign, Some(TypeId::of::<T>())).idle
+        bulk::idle(&self.sign, Some(TypeId::of::<T>()))
     }
 
     /// Destroys all but `len` idle items, frees their storage, and returns their number.
@@ -76,7 +75,39 @@ impl SignPool {
     /// ```
     #[doc(alias = "PoolCache")]
     pub fn truncate(&self, len: usize) -> usize {
-        bulk::truncate([self.sign()], len)
+        bulk::truncate(&mut [self.sign()].into_iter(), len)
+    }
+
+    /// Destroys as many idle items as no take has needed since the previous call, and returns
+    /// their number.
+    ///
+    /// Those that have waited longest go first. It sees all use, however brief and on whichever
+    /// thread. The first call destroys nothing, items that were pre-warmed since the previous one
+    /// are spared, and a pool keeps `initial_size` items idle.
+    ///
+    /// ```
+    /// let pool = laya_pool::get_pool_by_sign("Bullet");
+    /// laya_pool::prewarm("Bullet", 10, u32::default);
+    /// assert_eq!((pool.trim_unused(), pool.trim_unused()), (0, 10));
+    /// ```
+    pub fn trim_unused(&self) -> usize {
+        bulk::trim_unused(&mut [self.sign()].into_iter())
+    }
+
+    /// Starts the counts and the report's remarks afresh. Items and settings stay.
+    ///
+    /// The peak becomes the number in use now, and the idle items count as pre-warmed.
+    ///
+    /// ```
+    /// use laya_pool::{get_item_by_class, get_pool_by_sign, recover, stats};
+    ///
+    /// let [first, _second] = [(); 2].map(|()| get_item_by_class::<u32>("Bullet"));
+    /// recover("Bullet", first);
+    /// get_pool_by_sign("Bullet").reset_stats();
+    /// assert_eq!((stats("Bullet").peak_in_use, stats("Bullet").misses), (1, 0));
+    /// ```
+    pub fn reset_stats(&self) {
+        bulk::reset_stats(&self.sign);
     }
 
     /// Destroys the idle `T`s that `keep` refuses, and returns their number.
@@ -94,8 +125,10 @@ impl SignPool {
     /// pool.push(Box::new(vec![0_u8; 4096]));
     /// assert_eq!(pool.retain(|buffer: &Vec<u8>| buffer.len() < 1024), 1);
     /// ```
-    pub fn retain<T: 'static>(&self, keep: impl FnMut(&T) -> bool) -> usize {
-        bulk::retain(&self.sign, keep)
+    pub fn retain<T: 'static>(&self, mut keep: impl FnMut(&T) -> bool) -> usize {
+        bulk::retain(&self.sign, TypeId::of::<T>(), &mut |value| {
+            value.downcast_ref().is_none_or(&mut keep)
+        })
     }
 
     /// Makes a shared item that waits here live again, without a take hook, and tells if it did.
@@ -109,12 +142,13 @@ impl SignPool {
     /// pool.push(&node);
     /// assert!(pool.remove(&node) && !node.in_pool() && pool.is_empty());
     /// ```
+    #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn remove<T: ?Sized>(&self, item: &Shared<T>) -> bool {
         let marker = item.marker();
         let found =
             item.in_pool() && item.pool_sign().sign() == Some(self.sign()) && marker.withdraw(true);
-        if found {
-            marker.begin(marker.stamp.get());
+        if let Some(lane) = marker.lane().filter(|_| found) {
+            marker.begin(Ticket::new(lane, Caller::here()));
         }
         found
     }

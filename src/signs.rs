@@ -1,8 +1,7 @@
 //! The free functions that serve both kinds of item.
 
-use crate::item::Recoverable;
-use crate::lifecycle::{self, OriginOrClass, bulk};
-use crate::registry::{ItemType, class_names};
+use crate::engine::{ItemType, To, bulk, class_names};
+use crate::item::{self, Recoverable};
 use crate::stats::{Recovered, Stats};
 
 /// Puts an item in the pool of `sign`, with its state untouched.
@@ -26,10 +25,9 @@ use crate::stats::{Recovered, Stats};
 /// laya_pool::recover("Bullet", bullet);
 /// laya_pool::recover("Bullet", bullet);
 /// ```
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
-    let sign = sign.as_ref();
-    lifecycle::recover(item, |_| sign)
+    item::recover(&To::Sign(sign.as_ref()), item)
 }
 
 /// Puts an item back under the sign that it came from, or else under its class's own sign.
@@ -43,9 +41,9 @@ pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
 /// assert_eq!(stats("label").idle, 1);
 /// ```
 #[doc(alias = "recoverByClass")]
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn recover_by_class(item: impl Recoverable) -> Recovered {
-    lifecycle::recover(item, OriginOrClass)
+    item::recover(&To::OriginOrClass, item)
 }
 
 /// Names the own sign of the class `T`, for both kinds of item and all threads.
@@ -81,7 +79,7 @@ pub fn register_class<T: 'static>(sign: impl AsRef<str>) {
 /// ```
 #[doc(alias = "clearBySign")]
 pub fn clear_by_sign(sign: impl AsRef<str>) -> usize {
-    bulk::truncate([sign.as_ref()], 0)
+    bulk::truncate(&mut [sign.as_ref()].into_iter(), 0)
 }
 
 /// Does [`clear_by_sign`] for every sign, and returns the number of items destroyed.
@@ -94,13 +92,46 @@ pub fn clear_by_sign(sign: impl AsRef<str>) -> usize {
 /// assert_eq!(clear_all(), 15);
 /// ```
 pub fn clear_all() -> usize {
-    bulk::truncate(bulk::signs().iter().map(|sign| &**sign), 0)
+    bulk::truncate(&mut bulk::signs().iter().map(|sign| &**sign), 0)
+}
+
+/// Does [`SignPool::trim_unused`](crate::SignPool::trim_unused) for every sign, and returns the
+/// number of items destroyed.
+///
+/// Call it every few seconds, or when the system warns of low memory.
+///
+/// ```
+/// use laya_pool::{get_item_by_class, prewarm, recover, trim_unused};
+///
+/// prewarm("Bullet", 100, u32::default);
+/// assert_eq!(trim_unused(), 0);
+/// recover("Bullet", get_item_by_class::<u32>("Bullet"));
+/// assert_eq!(trim_unused(), 99);
+/// ```
+pub fn trim_unused() -> usize {
+    bulk::trim_unused(&mut bulk::signs().iter().map(|sign| &**sign))
+}
+
+/// Does [`SignPool::reset_stats`](crate::SignPool::reset_stats) for every sign.
+///
+/// Call it when a level starts, so that the [`report`](crate::report()) is about that level alone.
+///
+/// ```
+/// use laya_pool::{get_item_by_class, recover, reset_stats, stats};
+///
+/// recover("Bullet", get_item_by_class::<u32>("Bullet"));
+/// reset_stats();
+/// assert_eq!((stats("Bullet").misses, stats("Bullet").peak_in_use, stats("Bullet").idle), (0, 0, 1));
+/// ```
+pub fn reset_stats() {
+    bulk::signs().iter().for_each(|sign| bulk::reset_stats(sign));
 }
 
 /// Does [`clear_by_sign`], then forgets the sign, its settings and its counts.
 ///
-/// Items that are in use lose their sign and count nowhere. `release` then discards them, and
-/// [`recover`] adopts them.
+/// Items that are in use lose their sign and count nowhere. `release`, a guard, a spawner or a timer
+/// then discards them, after the recover and destroy hooks that the sign had. [`recover`] adopts
+/// them. A pre-warm that is under way ends.
 ///
 /// ```
 /// use laya_pool::{prewarm, remove_by_sign, signs};
@@ -117,7 +148,7 @@ pub fn remove_by_sign(sign: impl AsRef<str>) -> usize {
 ///
 /// See [`Stats`] for an example.
 pub fn stats(sign: impl AsRef<str>) -> Stats {
-    bulk::stats(sign.as_ref(), None)
+    bulk::stats(sign.as_ref())
 }
 
 /// The signs of all owned items and of this thread's shared ones, sorted.
@@ -126,7 +157,7 @@ pub fn stats(sign: impl AsRef<str>) -> Stats {
 /// use laya_pool::{get_item, prewarm, signs};
 ///
 /// prewarm("Bullet", 1, u32::default);
-/// get_item::<u32>("unknown");
+/// assert!(get_item::<u32>("unknown").is_none());
 /// assert_eq!(signs(), ["Bullet"]);
 /// ```
 pub fn signs() -> Vec<String> {

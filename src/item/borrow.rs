@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::{cell, fmt};
 
 use super::Shared;
-use crate::kind::{Node, Settle};
+use crate::engine::Settle;
 
 /// A borrow of a shared item's value, from [`Shared::borrow`].
 ///
@@ -25,6 +25,36 @@ pub struct RefMut<'a, T: ?Sized> {
     _settle: Settle<'a>,
 }
 
+impl<'a, T: ?Sized> Ref<'a, T> {
+    /// Narrows the borrow to a part of the value, as `std::cell::Ref::map` does.
+    ///
+    /// ```
+    /// use laya_pool::shared::*;
+    ///
+    /// let node = Shared::new(("imp", 3));
+    /// let name = Ref::map(node.borrow(), |node| node.0);
+    /// assert_eq!(name.to_string(), "imp");
+    /// ```
+    pub fn map<U: ?Sized>(this: Self, part: impl FnOnce(&T) -> &U) -> Ref<'a, U> {
+        Ref { value: cell::Ref::map(this.value, part), _settle: this._settle }
+    }
+}
+
+impl<'a, T: ?Sized> RefMut<'a, T> {
+    /// Narrows the borrow to a part of the value, as `std::cell::RefMut::map` does.
+    ///
+    /// ```
+    /// use laya_pool::shared::*;
+    ///
+    /// let node = Shared::new(("imp", 3));
+    /// *RefMut::map(node.borrow_mut(), |node| &mut node.1) -= 1;
+    /// assert_eq!(node.borrow().1, 2);
+    /// ```
+    pub fn map<U: ?Sized>(this: Self, part: impl FnOnce(&mut T) -> &mut U) -> RefMut<'a, U> {
+        RefMut { value: cell::RefMut::map(this.value, part), _settle: this._settle }
+    }
+}
+
 /// A borrow of a shared item conflicted with another.
 ///
 /// ```
@@ -39,25 +69,6 @@ pub struct BorrowError {
     mutably: bool,
 }
 
-impl<T: ?Sized> Node<T> {
-    #[inline]
-    pub(crate) fn try_borrow(&self) -> Result<Ref<'_, T>, BorrowError> {
-        let value = self.value.try_borrow().map_err(|_| self.conflict())?;
-        Ok(Ref { value, _settle: self.marker.settle_after() })
-    }
-
-    #[inline]
-    pub(crate) fn try_borrow_mut(&self) -> Result<RefMut<'_, T>, BorrowError> {
-        let value = self.value.try_borrow_mut().map_err(|_| self.conflict())?;
-        Ok(RefMut { value, _settle: self.marker.settle_after() })
-    }
-
-    #[cold]
-    fn conflict(&self) -> BorrowError {
-        BorrowError { type_name: type_name::<T>(), mutably: self.value.try_borrow().is_err() }
-    }
-}
-
 impl<T: ?Sized> Shared<T> {
     /// Borrows the value.
     ///
@@ -67,7 +78,10 @@ impl<T: ?Sized> Shared<T> {
     #[inline]
     #[track_caller]
     pub fn borrow(&self) -> Ref<'_, T> {
-        or_panic(self.try_borrow())
+        match self.0.value.try_borrow() {
+            Ok(value) => Ref { value, _settle: self.marker().settle_after() },
+            Err(_) => self.conflict().raise(),
+        }
     }
 
     /// Borrows the value mutably.
@@ -78,7 +92,10 @@ impl<T: ?Sized> Shared<T> {
     #[inline]
     #[track_caller]
     pub fn borrow_mut(&self) -> RefMut<'_, T> {
-        or_panic(self.try_borrow_mut())
+        match self.0.value.try_borrow_mut() {
+            Ok(value) => RefMut { value, _settle: self.marker().settle_after() },
+            Err(_) => self.conflict().raise(),
+        }
     }
 
     /// Borrows the value.
@@ -88,7 +105,8 @@ impl<T: ?Sized> Shared<T> {
     /// If it is mutably borrowed.
     #[inline]
     pub fn try_borrow(&self) -> Result<Ref<'_, T>, BorrowError> {
-        self.0.try_borrow()
+        let value = self.0.value.try_borrow().map_err(|_| self.conflict())?;
+        Ok(Ref { value, _settle: self.marker().settle_after() })
     }
 
     /// Borrows the value mutably.
@@ -98,16 +116,21 @@ impl<T: ?Sized> Shared<T> {
     /// If it is borrowed.
     #[inline]
     pub fn try_borrow_mut(&self) -> Result<RefMut<'_, T>, BorrowError> {
-        self.0.try_borrow_mut()
+        let value = self.0.value.try_borrow_mut().map_err(|_| self.conflict())?;
+        Ok(RefMut { value, _settle: self.marker().settle_after() })
+    }
+
+    #[cold]
+    fn conflict(&self) -> BorrowError {
+        BorrowError { type_name: type_name::<T>(), mutably: self.0.value.try_borrow().is_err() }
     }
 }
 
-#[inline]
-#[track_caller]
-fn or_panic<G>(borrow: Result<G, BorrowError>) -> G {
-    match borrow {
-        Ok(guard) => guard,
-        Err(error) => panic!("{error}"),
+impl BorrowError {
+    #[cold]
+    #[track_caller]
+    fn raise(self) -> ! {
+        panic!("{self}")
     }
 }
 
@@ -136,16 +159,21 @@ impl<T: ?Sized> DerefMut for RefMut<'_, T> {
     }
 }
 
-impl<T: ?Sized + fmt::Debug> fmt::Debug for Ref<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        T::fmt(self, f)
-    }
+macro_rules! format_as_value {
+    ($($format:ident for $borrow:ident,)*) => {$(
+        impl<T: ?Sized + fmt::$format> fmt::$format for $borrow<'_, T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                T::fmt(self, f)
+            }
+        }
+    )*};
 }
 
-impl<T: ?Sized + fmt::Debug> fmt::Debug for RefMut<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        T::fmt(self, f)
-    }
+format_as_value! {
+    Debug for Ref,
+    Debug for RefMut,
+    Display for Ref,
+    Display for RefMut,
 }
 
 impl fmt::Display for BorrowError {

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use crate::kind::cast;
-use crate::registry::ItemType;
+use super::cast;
+use crate::engine::ItemType;
 
 /// A supertrait that lets an owned item be recovered through a trait of yours.
 ///
@@ -23,24 +23,24 @@ use crate::registry::ItemType;
 /// recover_by_class(component);
 /// assert_eq!(create_by_class::<Mover>().0, 7);
 /// ```
+#[expect(private_bounds, reason = "it seals the trait")]
 pub trait Class: Erase {}
 
 impl<T: Send + 'static> Class for T {}
 
-/// The methods are named so as not to collide with those of a user's subtrait.
-pub trait Erase: Send + 'static {
-    fn laya_pool_type(&self) -> ItemType;
-    fn laya_pool_erase(self: Box<Self>) -> Box<dyn Any + Send>;
+pub(crate) trait Erase: Send + 'static {
+    fn item_type(&self) -> ItemType;
+    fn erase(self: Box<Self>) -> Box<dyn Any + Send>;
 }
 
 impl<T: Send + 'static> Erase for T {
-    #[inline(always)]
-    fn laya_pool_type(&self) -> ItemType {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn item_type(&self) -> ItemType {
         ItemType::of::<T>()
     }
 
-    #[inline(always)]
-    fn laya_pool_erase(self: Box<Self>) -> Box<dyn Any + Send> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn erase(self: Box<Self>) -> Box<dyn Any + Send> {
         cast::erase_box(self)
     }
 }

@@ -1,7 +1,10 @@
 //! The handles that users hold, and what the pools need of them.
 
 mod borrow;
+pub mod cast;
 mod class;
+mod forward;
+mod guard;
 mod pool_sign;
 mod pooled;
 mod recoverable;
@@ -11,55 +14,44 @@ mod weak;
 
 pub use borrow::{BorrowError, Ref, RefMut};
 pub use class::Class;
+pub use guard::Guard;
 pub use pool_sign::{POOLSIGN, PoolSign};
 pub use pooled::Pooled;
-pub use recoverable::{IntoItem, Recoverable};
+pub use recoverable::Recoverable;
+pub(crate) use recoverable::recover;
 pub use shared::{Construct, Shared};
 pub use weak::{Lease, WeakShared};
 
-use crate::kind::Kind;
-use crate::registry::{ItemType, Stamp, Store, Ticket};
-
-pub type Idle<I> = <<I as Item>::Kind as Store>::Idle;
+use crate::engine::{ItemType, Kind, Live, Ticket, To};
+use crate::stats::Recovered;
 
 /// A handle that can be recovered. Its value may be a trait object.
-pub trait Item: Sized {
-    type Kind: Kind;
+///
+/// Public traits have this and its like as private bounds. That seals them, and users' code sees no
+/// method of theirs. It does see associated types, so those have names that nobody else will use.
+pub(crate) trait Item: Sized {
+    type LayaPoolKind: Kind;
 
-    /// The value's type at run time.
-    fn item_type(&self) -> ItemType;
-
-    fn stamp(&self) -> Stamp;
-
-    /// Whether it has not been recovered yet.
-    fn is_live(&self) -> bool;
-
-    /// Marks a live item as recovered, and hands over its place in the count.
-    fn end(&mut self) -> Ticket<Self::Kind>;
-
-    /// Erases an item that has ended.
-    fn into_idle(self) -> Idle<Self>;
+    fn recover_to(self, to: &To<'_, Self::LayaPoolKind>) -> Recovered;
 }
 
+pub(crate) type KindOf<I> = <I as Item>::LayaPoolKind;
+
 /// A handle that can be taken, since the type of its value is known.
-pub trait Handle: Item {
+pub(crate) trait Handle: Item {
     type Value: 'static;
 
-    /// The item is not live before `begin`.
-    fn from_idle(idle: Idle<Self>) -> Self;
+    const TYPE: ItemType = ItemType::of::<Self::Value>();
 
-    /// Makes an item from `from_idle` live, and in use in the lane of `stamp`.
-    fn begin(&mut self, stamp: Stamp);
+    /// As `Kind::is_ready`, without its virtual call.
+    fn is_ready(item: &<KindOf<Self> as Kind>::Item) -> bool;
 
-    /// Makes a factory's item live, and frees it from wherever it waits or counts.
-    fn reclaim(&mut self);
+    /// Puts an idle item in use, as `Kind::begin` and `from_live` do.
+    fn begin(item: <KindOf<Self> as Kind>::Item, ticket: Ticket<KindOf<Self>>) -> Self;
 
-    /// Makes a reclaimed item one in use in the lane of `stamp`.
-    fn enrol(&mut self, stamp: Stamp) {
-        self.begin(stamp);
-    }
+    fn from_live(live: Live<KindOf<Self>>) -> Self;
 
-    fn view(&mut self) -> <Self::Kind as Kind>::View<'_>;
+    fn into_live(self) -> Live<KindOf<Self>>;
 
     fn edit(&mut self, edit: impl FnOnce(&mut Self::Value));
 }

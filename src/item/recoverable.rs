@@ -1,13 +1,14 @@
 //! Everything that `recover` accepts.
 
-use super::{Class, Item, Lease, Pooled, Shared, WeakShared};
-use crate::registry::ItemType;
+use super::{Class, Guard, Item, KindOf, Lease, Pooled, Shared, WeakShared};
+use crate::engine::{Dead, Kind, To};
+use crate::stats::Recovered;
 
 /// What [`recover`](crate::recover()) accepts. It cannot be implemented elsewhere.
 ///
 /// | kind | accepted |
 /// |---|---|
-/// | owned | [`Pooled<T>`], `Box<T>` |
+/// | owned | [`Pooled<T>`], [`Guard<T>`], `Box<T>` |
 /// | shared | [`Shared<T>`], `&Shared<T>`, [`&WeakShared<T>`](WeakShared), [`&Lease<T>`](Lease) |
 ///
 /// A bare value must be boxed first:
@@ -17,28 +18,39 @@ use crate::registry::ItemType;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be recovered as it is",
-    label = "box it: `Box::new(…)`",
-    note = "a pool takes `Pooled<T>` and `Box<T>` where `T: Send`, and `Shared<T>`, `&Shared<T>`, `&WeakShared<T>` and `&Lease<T>`"
+    label = "pass the item's handle, such as `&self.me`, or box a new value: `Box::new(…)`",
+    note = "a node that recovers itself keeps `me: WeakShared<Self>`, sets it in `Construct::construct`, and passes `&self.me`",
+    note = "a pool takes `Pooled<T>`, `Guard<T>` and `Box<T>` where `T: Send`, and `Shared<T>`, `&Shared<T>`, `&WeakShared<T>` and `&Lease<T>`"
 )]
-pub trait Recoverable: IntoItem {}
-
-pub trait IntoItem {
+#[expect(private_bounds, reason = "they seal the trait")]
+pub trait Recoverable: IntoItem<Self::Item> {
+    /// The handle that this stands for: a [`Pooled<T>`] or a [`Shared<T>`].
     type Item: Item;
+}
 
-    /// A dead handle gives only the type that it had.
-    fn into_item(self) -> Result<Self::Item, ItemType>;
+pub(crate) trait IntoItem<I> {
+    fn into_item(self) -> Result<I, Dead>;
+}
+
+/// Recovers anything that `recover` accepts.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn recover<R: Recoverable>(to: &To<'_, KindOf<R::Item>>, handle: R) -> Recovered {
+    match handle.into_item() {
+        Ok(item) => item.recover_to(to),
+        Err(dead) => KindOf::<R::Item>::ignore(*to, dead),
+    }
 }
 
 macro_rules! recoverable {
     ($($bound:tt: $from:ty => $item:ident, |$this:ident| $convert:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
-        impl<T: ?Sized + $bound> Recoverable for $from {}
-
-        impl<T: ?Sized + $bound> IntoItem for $from {
+        impl<T: ?Sized + $bound> Recoverable for $from {
             type Item = $item<T>;
+        }
 
-            #[inline(always)]
-            fn into_item(self) -> Result<$item<T>, ItemType> {
+        impl<T: ?Sized + $bound> IntoItem<$item<T>> for $from {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn into_item(self) -> Result<$item<T>, Dead> {
                 let $this = self;
                 $convert
             }
@@ -48,9 +60,10 @@ macro_rules! recoverable {
 
 recoverable! {
     Class: Pooled<T> => Pooled, |item| Ok(item);
+    Class: Guard<T> => Pooled, |guard| Ok(Guard::into_pooled(guard));
     Class: Box<T> => Pooled, |value| Ok(value.into());
     'static: Shared<T> => Shared, |item| Ok(item);
     'static: &Shared<T> => Shared, |item| Ok(item.clone());
-    'static: &WeakShared<T> => Shared, |weak| weak.upgrade().ok_or(ItemType::of::<T>());
-    'static: &Lease<T> => Shared, |lease| lease.get().ok_or(ItemType::of::<T>());
+    'static: &WeakShared<T> => Shared, |weak| weak.upgrade().ok_or_else(|| weak.dead());
+    'static: &Lease<T> => Shared, |lease| lease.get().ok_or_else(|| lease.item.dead());
 }

@@ -1,11 +1,11 @@
 //! Turning an item into a trait object, which stable Rust does for `Box` and `Rc` only.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-use super::{Class, Pooled, Shared};
-use crate::kind::Node;
+use super::{Class, Lease, Pooled, Shared, WeakShared};
+use crate::engine::Node;
 
-/// Turns a [`Pooled`] or [`Shared`] item into a trait object, keeping its marker.
+/// Turns a [`Pooled`], [`Shared`], [`WeakShared`] or [`Lease`] into one of a trait object.
 ///
 /// For an owned item the trait must have [`Class`] as a supertrait; for a shared one any trait will
 /// do. A recover files the item by its own type, and `downcast` goes back to it.
@@ -18,6 +18,9 @@ use crate::kind::Node;
 /// recover("label", label);
 /// assert_eq!(*get_item::<u8>("label").unwrap().borrow(), 5);
 /// ```
+///
+/// It works on `me` inside [`Construct::construct`](crate::Construct::construct) too, so a base
+/// struct can hold a `WeakShared<dyn Node>`. The [porting guide](crate::guide::porting) shows how.
 #[macro_export]
 macro_rules! upcast {
     ($item:expr => $target:ty) => {
@@ -52,5 +55,25 @@ impl<T: ?Sized, U: ?Sized> Upcast<U> for Shared<T> {
 
     fn upcast(item: Self, coerce: fn(Rc<Node<T>>) -> Rc<Node<U>>) -> Shared<U> {
         Shared(coerce(item.0))
+    }
+}
+
+impl<T: ?Sized, U: ?Sized> Upcast<U> for WeakShared<T> {
+    type From = Weak<Node<T>>;
+    type To = Weak<Node<U>>;
+    type Output = WeakShared<U>;
+
+    fn upcast(item: Self, coerce: fn(Self::From) -> Self::To) -> WeakShared<U> {
+        WeakShared(item.0.map(coerce))
+    }
+}
+
+impl<T: ?Sized, U: ?Sized> Upcast<U> for Lease<T> {
+    type From = Weak<Node<T>>;
+    type To = Weak<Node<U>>;
+    type Output = Lease<U>;
+
+    fn upcast(lease: Self, coerce: fn(Self::From) -> Self::To) -> Lease<U> {
+        Lease { item: WeakShared::upcast(lease.item, coerce), life: lease.life }
     }
 }

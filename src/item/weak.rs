@@ -1,14 +1,17 @@
 //! Handles that do not keep a shared item alive.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
 use super::Shared;
-use crate::kind::Node;
+use crate::engine::{Dead, ItemType, Node};
 
 /// A handle that does not keep its [`Shared`] item alive, for links to oneself or to a parent.
 ///
-/// It follows the item through all of its lives. The default one is dead.
+/// It stays good when the item is recovered and taken again. Handles are equal if they are to the
+/// same item, even a dropped one. The default one leads nowhere, and a recover through it logs a
+/// warning.
 ///
 /// ```
 /// let item = laya_pool::Shared::new(1);
@@ -19,9 +22,10 @@ use crate::kind::Node;
 /// ```
 pub struct WeakShared<T: ?Sized>(pub(super) Option<Weak<Node<T>>>);
 
-/// A weak handle to one life of a [`Shared`] item, such as a missile's target.
+/// A weak handle that stops working when its [`Shared`] item is recovered, as a missile's target should.
 ///
-/// It dies when the item is recovered, and stays dead when the item is taken again.
+/// The time from a take to the next recover is one *life* of an item. A lease belongs to one life,
+/// so it stays dead when the item is taken again.
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -33,8 +37,8 @@ pub struct WeakShared<T: ?Sized>(pub(super) Option<Weak<Node<T>>>);
 /// assert_eq!(target.get(), None);
 /// ```
 pub struct Lease<T: ?Sized> {
-    item: WeakShared<T>,
-    life: u64,
+    pub(super) item: WeakShared<T>,
+    pub(super) life: u64,
 }
 
 impl<T: ?Sized> Shared<T> {
@@ -55,6 +59,19 @@ impl<T: ?Sized> WeakShared<T> {
     pub fn upgrade(&self) -> Option<Shared<T>> {
         self.0.as_ref()?.upgrade().map(Shared)
     }
+
+    /// Where the item is or was, and 0 for the default handle.
+    fn address(&self) -> usize {
+        self.0.as_ref().map_or(0, |weak| weak.as_ptr().addr())
+    }
+
+    /// What is left to say of a handle that led to no item.
+    pub(super) fn dead(&self) -> Dead
+    where
+        T: 'static,
+    {
+        Dead { item_type: ItemType::of::<T>(), is_unset: self.0.is_none() }
+    }
 }
 
 impl<T: ?Sized> Lease<T> {
@@ -74,6 +91,20 @@ impl<T: ?Sized> Default for WeakShared<T> {
 impl<T: ?Sized> Clone for WeakShared<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
+    }
+}
+
+impl<T: ?Sized> PartialEq for WeakShared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.address() == other.address()
+    }
+}
+
+impl<T: ?Sized> Eq for WeakShared<T> {}
+
+impl<T: ?Sized> Hash for WeakShared<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
     }
 }
 

@@ -4,52 +4,132 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::progress::{Share, Tally};
-use crate::item::Handle;
-use crate::lifecycle::{Address, TopUp};
+use crate::engine::{Config, ItemType, Key, Kind, Purpose, To, TopUp, bulk};
 
-pub trait Task {
-    /// Makes items while `go_on` allows, and tells whether the task is finished.
-    fn work(&mut self, go_on: &mut dyn FnMut() -> bool) -> bool;
+pub enum Target<K: Kind> {
+    Sign(Box<str>, ItemType),
+    Pool(K::Counted<Config<K>>),
 }
 
-pub struct Job<F> {
-    sign: Box<str>,
-    count: usize,
-    make: F,
-    /// `None` before the first item, so that it starts from the pool as it is then.
-    top_up: Option<TopUp>,
-    share: Share,
-}
+impl<K: Kind> Target<K> {
+    fn key(&self) -> Key<'_, K> {
+        match self {
+            Self::Sign(sign, item_type) => Key::new(To::Sign(sign), *item_type),
+            Self::Pool(config) => config.key(),
+        }
+    }
 
-impl<F> Job<F> {
-    pub fn new(sign: &str, count: usize, tally: &Arc<Tally>, make: F) -> Self {
-        Self { sign: sign.into(), count, make, top_up: None, share: Share::new(tally, count) }
+    /// The cap that binds it now. Asking registers nothing.
+    fn max_idle(&self) -> usize {
+        match self {
+            Self::Sign(sign, item_type) => bulk::max_idle::<K>(sign, item_type.id()),
+            Self::Pool(config) => {
+                bulk::max_idle::<K>(&config.sign, config.item_type.id()).or(Some(config.max_idle()))
+            }
+        }
+        .unwrap_or(usize::MAX)
     }
 }
 
-impl<H: Handle, F: FnMut() -> H> Task for Job<F> {
+pub struct Job<K: Kind, F: ?Sized> {
+    target: Target<K>,
+    count: usize,
+    make: Box<F>,
+    /// Ties the entry to its lane from the start of the load, so that a removal ends it.
+    top_up: Option<TopUp<K>>,
+    /// Whether `share` knows how many items are missing.
+    is_weighed: bool,
+    has_made_any: bool,
+    share: Share,
+}
+
+impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
+    pub fn new(target: Target<K>, count: usize, tally: &Arc<Tally>, make: Box<F>) -> Self {
+        let share = Share::new(tally);
+        let mut job = Self {
+            target,
+            count,
+            make,
+            top_up: None,
+            is_weighed: false,
+            has_made_any: false,
+            share,
+        };
+        job.set_count(count);
+        job
+    }
+
+    /// Its sign, or a private pool's label.
+    pub fn name(&self) -> &str {
+        match &self.target {
+            Target::Sign(sign, _) => sign,
+            Target::Pool(config) => config.label.as_ref().unwrap_or(&config.sign),
+        }
+    }
+
+    pub fn set_count(&mut self, count: usize) {
+        (self.count, self.is_weighed, self.has_made_any) = (count, false, false);
+        // No pool can hold so many, so such a count means "fill to the cap".
+        let planned =
+            if count > usize::MAX / 2 { count.min(self.target.max_idle()) } else { count };
+        self.share.plan(planned);
+    }
+
+    /// Ties the entry to its lane, and finds out how much work it is.
+    pub fn start(&mut self) {
+        if self.is_weighed {
+            return;
+        }
+        let purpose = Purpose::Prewarm(self.count);
+        match &mut self.top_up {
+            Some(top_up) => top_up.restart(purpose),
+            None => self.top_up = TopUp::start(&self.target.key(), purpose),
+        }
+        self.set_count(self.count);
+        self.share.expect(self.top_up.as_ref().map_or(0, TopUp::remaining));
+        self.is_weighed = true;
+    }
+
+    /// Makes items while `go_on` allows, and tells whether the entry is finished.
     fn work(&mut self, go_on: &mut dyn FnMut() -> bool) -> bool {
-        let address = Address::Sign(&self.sign);
-        let mut top_up = self.top_up.unwrap_or_else(|| TopUp::start::<H>(address, self.count));
+        let Some(top_up) = &mut self.top_up else { return true };
+        if !self.has_made_any {
+            // It starts from the pool as that is when its turn comes.
+            top_up.restart(Purpose::Prewarm(self.count));
+        }
         while top_up.remaining() > 0 {
             if !go_on() {
                 return false;
             }
-            top_up.step(address, &mut self.make);
-            self.top_up = Some(top_up);
+            let item = (self.make)();
+            self.has_made_any = true;
+            top_up.offer(item);
             self.share.lower_to(top_up.remaining());
         }
         true
     }
 }
 
-/// Works through a queue while `go_on` allows, and tells whether it is empty.
-pub fn work<T: Task + ?Sized>(
-    queue: &mut VecDeque<Box<T>>,
+/// Works through a queue of started entries while `go_on` allows, and tells whether it is empty.
+pub fn work<K: Kind, F: ?Sized + FnMut() -> K::Item>(
+    queue: &mut VecDeque<Job<K, F>>,
+    tally: &Tally,
     go_on: &mut dyn FnMut() -> bool,
 ) -> bool {
-    while queue.front_mut().is_some_and(|task| task.work(go_on)) {
+    let go_on = &mut || !tally.is_cancelled() && go_on() && !tally.is_cancelled();
+    while queue.front_mut().is_some_and(|job| job.work(go_on) || tally.is_cancelled()) {
         queue.pop_front();
     }
     queue.is_empty()
+}
+
+/// Starts the entries that were added or changed since the last call.
+pub fn start<K: Kind, F: ?Sized + FnMut() -> K::Item>(
+    queue: &mut VecDeque<Job<K, F>>,
+    tally: &Tally,
+) {
+    if tally.is_cancelled() {
+        queue.clear();
+    }
+    queue.iter_mut().for_each(Job::start);
 }

@@ -1,18 +1,26 @@
 //! Pre-warming many pools in slices, for a load screen.
 
 mod job;
+mod loader;
 mod progress;
 
+use std::borrow::Borrow;
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use job::{Job, Task, work};
+use job::{Job, Target};
+pub use loader::Loader;
 pub use progress::Progress;
 use progress::Tally;
 
-use crate::item::{Pooled, Shared};
+use crate::engine::{Global, Kind, Local};
+use crate::item::{Handle, Pooled, Shared, cast};
+use crate::{Pool, shared};
+
+type OwnedJobs = VecDeque<Job<Global, dyn FnMut() -> <Global as Kind>::Item + Send>>;
+type SharedJobs = VecDeque<Job<Local, dyn FnMut() -> <Local as Kind>::Item>>;
 
 /// Where `Instant::now` panics.
 const NO_CLOCK: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
@@ -20,7 +28,8 @@ const NO_CLOCK: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 /// A plan to [`prewarm`](crate::prewarm()) many pools, a slice per frame or on a loader thread.
 ///
 /// Entries run in order, owned ones first. If a factory panics, what was made is kept, and the next
-/// slice goes on from there.
+/// slice goes on from there. The load starts with the first slice, or when a [`Loader`] is split
+/// off. Removing a sign after that ends its entries.
 ///
 /// ```
 /// use laya_pool::{Prewarm, Shared, stats};
@@ -35,8 +44,8 @@ const NO_CLOCK: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 #[derive(Default)]
 #[must_use = "a plan makes nothing until it is run"]
 pub struct Prewarm {
-    owned: VecDeque<Box<dyn Task + Send>>,
-    shared: VecDeque<Box<dyn Task>>,
+    owned: OwnedJobs,
+    shared: SharedJobs,
     tally: Arc<Tally>,
 }
 
@@ -53,8 +62,9 @@ impl Prewarm {
         count: usize,
         mut create: impl FnMut() -> T + Send + 'static,
     ) -> Self {
-        let job = Job::new(sign.as_ref(), count, &self.tally, move || Pooled::new(create()));
-        self.owned.push_back(Box::new(job));
+        let target = Target::Sign(sign.as_ref().into(), Pooled::<T>::TYPE);
+        let make = move || cast::erase_box(Box::new(create()));
+        self.owned.push_back(Job::new(target, count, &self.tally, Box::new(make) as _));
         self
     }
 
@@ -63,16 +73,60 @@ impl Prewarm {
         mut self,
         sign: impl AsRef<str>,
         count: usize,
-        create: impl FnMut() -> Shared<T> + 'static,
+        mut create: impl FnMut() -> Shared<T> + 'static,
     ) -> Self {
-        self.shared.push_back(Box::new(Job::new(sign.as_ref(), count, &self.tally, create)));
+        let target = Target::Sign(sign.as_ref().into(), Shared::<T>::TYPE);
+        let make = move || create().into_live().item;
+        self.shared.push_back(Job::new(target, count, &self.tally, Box::new(make) as _));
         self
+    }
+
+    /// Plans to top a pool of either kind up to `count` idle items, with the pool's own factory.
+    ///
+    /// ```
+    /// use laya_pool::{Pool, Prewarm};
+    ///
+    /// let bullets = Pool::builder("Bullet", u32::default).build();
+    /// Prewarm::new().pool(&bullets, 20).run();
+    /// assert_eq!(bullets.stats().idle, 20);
+    /// ```
+    pub fn pool(mut self, pool: &impl AnyPool, count: usize) -> Self {
+        pool.add_to(&mut self, count);
+        self
+    }
+
+    /// Replaces the counts of the entries added so far, as with a [`Report::sizes`](crate::Report::sizes)
+    /// from an earlier run.
+    ///
+    /// A private pool goes by its label. Entries that `sizes` does not name keep their count, and a
+    /// sign that the plan lacks gives a warning through `log`.
+    ///
+    /// ```
+    /// use laya_pool::{Prewarm, stats};
+    ///
+    /// Prewarm::new().owned("Bullet", 10, u32::default).sizes([("Bullet", 50)]).run();
+    /// assert_eq!(stats("Bullet").idle, 50);
+    /// ```
+    pub fn sizes(
+        mut self,
+        sizes: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<usize>)>,
+    ) -> Self {
+        sizes.into_iter().for_each(|(sign, count)| self.set_size(sign.as_ref(), *count.borrow()));
+        self
+    }
+
+    fn set_size(&mut self, sign: &str, count: usize) {
+        let owned = self.owned.iter_mut().filter(|job| job.name() == sign);
+        let shared = self.shared.iter_mut().filter(|job| job.name() == sign);
+        let owned = owned.map(|job| job.set_count(count));
+        if owned.chain(shared.map(|job| job.set_count(count))).count() == 0 {
+            log::warn!("a plan was given a size for {sign:?}, but has no entry for it");
+        }
     }
 
     /// Makes at most `count` items.
     pub fn step(&mut self, count: usize) -> Progress {
-        let mut left = 0..count;
-        self.run_while(|| left.next().is_some())
+        self.run_while(at_most(count))
     }
 
     /// Makes items until `budget` has passed: at least one, and at most one too many.
@@ -88,20 +142,25 @@ impl Prewarm {
     /// assert_eq!(laya_pool::stats("Bullet").idle, 500);
     /// ```
     pub fn run_for(&mut self, budget: Duration) -> Progress {
-        if NO_CLOCK {
-            return self.step(1);
-        }
-        let start = Instant::now();
-        let mut first = true;
-        self.run_while(|| std::mem::take(&mut first) || start.elapsed() < budget)
+        self.run_while(within(budget))
     }
 
     /// Makes items for as long as `go_on`, which is asked before each, says so.
     pub fn run_while(&mut self, mut go_on: impl FnMut() -> bool) -> Progress {
-        if work(&mut self.owned, &mut go_on) {
-            work(&mut self.shared, &mut go_on);
+        self.work(&mut go_on)
+    }
+
+    fn work(&mut self, go_on: &mut dyn FnMut() -> bool) -> Progress {
+        self.start();
+        if job::work(&mut self.owned, &self.tally, go_on) {
+            job::work(&mut self.shared, &self.tally, go_on);
         }
         self.progress()
+    }
+
+    fn start(&mut self) {
+        job::start(&mut self.owned, &self.tally);
+        job::start(&mut self.shared, &self.tally);
     }
 
     /// Makes all items that are left, except those of a [`Loader`].
@@ -114,50 +173,69 @@ impl Prewarm {
         self.tally.progress()
     }
 
+    /// Ends the plan and its loaders. What was made stays, and the progress reads as finished.
+    ///
+    /// A loader on another thread still finishes the item in hand, so join it before you clear.
+    ///
+    /// ```
+    /// let mut plan = laya_pool::Prewarm::new().owned("Bullet", 500, u32::default);
+    /// plan.step(20);
+    /// plan.cancel();
+    /// assert!(plan.run().is_finished());
+    /// assert_eq!(laya_pool::stats("Bullet").idle, 20);
+    /// ```
+    pub fn cancel(&self) {
+        self.tally.cancel();
+    }
+
     /// Moves the owned entries to a [`Loader`], which another thread can run.
     pub fn split_off_owned(&mut self) -> Loader {
-        Loader { jobs: std::mem::take(&mut self.owned), tally: Arc::clone(&self.tally) }
+        self.start();
+        Loader::new(std::mem::take(&mut self.owned), Arc::clone(&self.tally))
     }
 }
 
-/// The owned entries of a [`Prewarm`] plan, to be run on another thread.
-///
-/// If it is dropped early, or a factory panics, the rest counts as done, so that the load screen
-/// still ends. Those items are then made when they are needed.
-///
-/// ```
-/// use laya_pool::{Prewarm, stats};
-///
-/// let mut plan = Prewarm::new().owned("Bullet", 500, u32::default);
-/// let loader = plan.split_off_owned();
-/// std::thread::spawn(move || loader.run());
-/// while !plan.step(10).is_finished() {
-///     // Draw the bar.
-/// }
-/// assert_eq!(stats("Bullet").idle, 500);
-/// ```
-#[must_use = "a loader makes nothing until it is run"]
-pub struct Loader {
-    jobs: VecDeque<Box<dyn Task + Send>>,
-    tally: Arc<Tally>,
+/// Says yes `count` times.
+fn at_most(count: usize) -> impl FnMut() -> bool {
+    let mut left = 0..count;
+    move || left.next().is_some()
 }
 
-impl Loader {
-    /// Makes all of its items, and returns the progress of the whole plan.
-    pub fn run(mut self) -> Progress {
-        work(&mut self.jobs, &mut || true);
-        self.tally.progress()
-    }
+/// Says yes once, and then until `budget` has passed.
+fn within(budget: Duration) -> impl FnMut() -> bool {
+    let (start, mut first) = ((!NO_CLOCK).then(Instant::now), true);
+    move || std::mem::take(&mut first) || start.is_some_and(|start| start.elapsed() < budget)
+}
+
+/// A [`Pool`] or a [`shared::Pool`], for [`Prewarm::pool`]. It cannot be implemented elsewhere.
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait AnyPool: Plannable {}
+
+trait Plannable {
+    fn add_to(&self, plan: &mut Prewarm, count: usize);
+}
+
+macro_rules! plannable {
+    ($($pool:ty => $queue:ident,)*) => {$(
+        impl<T> AnyPool for $pool {}
+
+        impl<T> Plannable for $pool {
+            fn add_to(&self, plan: &mut Prewarm, count: usize) {
+                let (target, config) = (Target::Pool(self.config.clone()), self.config.clone());
+                let make = Box::new(move || (config.create)());
+                plan.$queue.push_back(Job::new(target, count, &plan.tally, make as _));
+            }
+        }
+    )*};
+}
+
+plannable! {
+    Pool<T> => owned,
+    shared::Pool<T> => shared,
 }
 
 impl fmt::Debug for Prewarm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Prewarm").field(&self.progress()).finish()
-    }
-}
-
-impl fmt::Debug for Loader {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Loader").field(&self.tally.progress()).finish()
     }
 }

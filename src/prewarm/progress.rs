@@ -1,32 +1,37 @@
 //! How far a plan has come.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// How far a [`Prewarm`](crate::Prewarm) plan has come, in items.
 ///
 /// Items that turn out not to be needed count as done, so `done` only rises, and ends at `total`.
+/// Draw a bar from [`fraction`](Self::fraction), which goes by the items that are really made.
 ///
 /// ```
 /// let progress = laya_pool::Prewarm::new().owned("Bullet", 4, u32::default).step(1);
 /// assert_eq!((progress.done, progress.total, progress.fraction()), (1, 4, 0.25));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
     /// Items that were made, or are not needed.
     pub done: usize,
-    /// Items planned. Counts that add up to more than `usize::MAX / 2` are cut short here.
+    /// Items planned. A count of `usize::MAX` stands for the pool's cap, if it has one. Counts that
+    /// add up to more than `usize::MAX / 2` are cut short here.
     pub total: usize,
+    made: usize,
+    to_make: usize,
 }
 
 impl Progress {
-    /// From 0 to 1, and 1 only when finished.
+    /// The share of the work that is done: from 0 to 1, and 1 only when finished.
     pub fn fraction(&self) -> f32 {
         if self.is_finished() {
             return 1.0;
         }
-        ((self.done as f64 / self.total as f64) as f32).min(1.0_f32.next_down())
+        ((self.made as f64 / self.to_make.max(1) as f64) as f32).min(1.0_f32.next_down())
     }
 
     /// Whether nothing is left to make.
@@ -35,39 +40,86 @@ impl Progress {
     }
 }
 
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Progress").field("done", &self.done).field("total", &self.total).finish()
+    }
+}
+
+/// A number of items, and how many of them are behind us.
+#[derive(Default)]
+struct Count {
+    done: usize,
+    total: usize,
+}
+
+impl Count {
+    /// Changes what one entry has `left` to do, and the total with it.
+    fn replace(&mut self, left: &mut usize, count: usize) {
+        self.total -= *left;
+        *left = count.min((usize::MAX / 2).saturating_sub(self.total).max(1));
+        self.total += *left;
+    }
+
+    /// Counts all but `count` of what one entry has `left` as done.
+    fn lower(&mut self, left: &mut usize, count: usize) {
+        self.done += left.saturating_sub(count);
+        *left = count.min(*left);
+    }
+}
+
 /// The progress that a plan and its loaders share.
 #[derive(Default)]
 pub struct Tally {
-    done: AtomicUsize,
-    total: AtomicUsize,
+    /// The items as planned, and those that were missing when the load started.
+    counts: Mutex<[Count; 2]>,
+    is_cancelled: AtomicBool,
 }
 
 impl Tally {
+    fn counts(&self) -> MutexGuard<'_, [Count; 2]> {
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn progress(&self) -> Progress {
-        let done = self.done.load(Ordering::Acquire);
-        Progress { done, total: self.total.load(Ordering::Acquire) }
+        let [planned, missing] = &*self.counts();
+        let done = if self.is_cancelled() { planned.total } else { planned.done };
+        Progress { done, total: planned.total, made: missing.done, to_make: missing.total }
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
     }
 }
 
 /// The part of a tally that one entry has yet to do. Dropping it counts all of that as done.
 pub struct Share {
     tally: Arc<Tally>,
-    left: usize,
+    left: [usize; 2],
 }
 
 impl Share {
-    pub fn new(tally: &Arc<Tally>, count: usize) -> Self {
-        // `usize::MAX` is a fair way to say "fill to the cap", and must not overflow the total.
-        let spare = (usize::MAX / 2).saturating_sub(tally.progress().total);
-        let left = count.min(spare.max(1));
-        tally.total.fetch_add(left, Ordering::Release);
-        Self { tally: Arc::clone(tally), left }
+    pub fn new(tally: &Arc<Tally>) -> Self {
+        Self { tally: Arc::clone(tally), left: [0; 2] }
     }
 
-    pub fn lower_to(&mut self, left: usize) {
-        let done = self.left.saturating_sub(left);
-        self.left -= done;
-        self.tally.done.fetch_add(done, Ordering::Release);
+    /// Sets how many items the entry stands for.
+    pub fn plan(&mut self, count: usize) {
+        self.tally.counts()[0].replace(&mut self.left[0], count);
+    }
+
+    /// Sets how many of them must be made.
+    pub fn expect(&mut self, count: usize) {
+        self.tally.counts()[1].replace(&mut self.left[1], count);
+    }
+
+    pub fn lower_to(&mut self, count: usize) {
+        let mut counts = self.tally.counts();
+        counts.iter_mut().zip(&mut self.left).for_each(|(sum, left)| sum.lower(left, count));
     }
 }
 

@@ -1,13 +1,14 @@
 //! What the pools did, and how to size them.
 
+mod diagnosis;
 mod remark;
 mod table;
 
+use std::collections::BTreeMap;
+
 pub use remark::{Remark, RemarkKind};
 
-use crate::kind::{Global, Kind, Local};
-use crate::lifecycle::bulk;
-use crate::registry::History;
+use crate::engine::bulk::{self, Survey};
 use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.
@@ -23,6 +24,29 @@ pub struct Report {
     pub remarks: Vec<Remark>,
 }
 
+impl Report {
+    /// The size to pre-warm for each sign, to save and give to [`Prewarm::sizes`](crate::Prewarm::sizes).
+    ///
+    /// A sign with several types gets the largest of their sizes. Private pools go by their label,
+    /// and those with the same label get the largest too.
+    ///
+    /// ```
+    /// use laya_pool::{get_item_by_class, recover_if, report};
+    ///
+    /// let mut bullets: Vec<_> = (0..40).map(|_| get_item_by_class::<u32>("Bullet")).collect();
+    /// recover_if(&mut bullets, |_| true);
+    /// assert_eq!(report().sizes()["Bullet"], 50);
+    /// ```
+    pub fn sizes(&self) -> BTreeMap<String, usize> {
+        let mut sizes = BTreeMap::new();
+        for row in &self.signs {
+            let size = sizes.entry(row.label.as_ref().unwrap_or(&row.sign).clone()).or_default();
+            *size = row.largest_size.max(*size);
+        }
+        sizes
+    }
+}
+
 /// One row of a [`Report`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,8 +57,12 @@ pub struct SignReport {
     pub types: Vec<String>,
     /// The same as [`stats`](crate::stats()).
     pub stats: Stats,
-    /// The size to pre-warm next time: the peak and a quarter, summed over the types.
+    /// The size to pre-warm next time: the peak and a quarter, summed over the types. For a type
+    /// whose items are never recovered, it is what was pre-warmed.
     pub suggested_prewarm: usize,
+    largest_size: usize,
+    /// Of a private pool.
+    label: Option<String>,
 }
 
 /// Reports on the owned items of all threads and the shared items of this one.
@@ -55,56 +83,19 @@ pub struct SignReport {
 pub fn report() -> Report {
     let mut report = Report { signs: Vec::new(), remarks: Vec::new() };
     for sign in bulk::signs() {
-        let mut usages = Vec::new();
-        survey::<Global>(&sign, &mut usages);
-        survey::<Local>(&sign, &mut usages);
-
+        let surveys = bulk::survey(&sign);
         let mut stats = Stats::default();
-        usages.iter().for_each(|usage| stats.add(usage.stats));
-        report.remarks.extend(remark::find(&sign, &stats, &usages));
+        surveys.iter().for_each(|survey| stats.add(survey.stats));
+        let sizes = || surveys.iter().map(Survey::suggested_prewarm);
+        report.remarks.extend(diagnosis::remarks(&sign, &surveys));
         report.signs.push(SignReport {
             sign: sign.to_string(),
-            types: usages
-                .iter()
-                .filter(|usage| usage.held_items())
-                .map(|usage| usage.type_name.clone())
-                .collect(),
+            types: surveys.iter().filter(|one| one.held_items()).map(Survey::type_name).collect(),
             stats,
-            suggested_prewarm: usages.iter().map(Usage::suggested_prewarm).sum(),
+            suggested_prewarm: sizes().sum(),
+            largest_size: sizes().max().unwrap_or(0),
+            label: surveys.iter().find_map(|survey| survey.label.as_deref().map(String::from)),
         });
     }
     report
-}
-
-/// How one type was used under a sign.
-struct Usage {
-    type_name: String,
-    stats: Stats,
-    history: History,
-    max_idle: usize,
-}
-
-impl Usage {
-    /// False for a type that was only asked for.
-    fn held_items(&self) -> bool {
-        self.stats.total + self.stats.peak_in_use + self.history.prewarmed > 0
-            || self.history.adopted
-    }
-
-    /// The quarter is for a play-through that is busier than this one.
-    fn suggested_prewarm(&self) -> usize {
-        self.stats.peak_in_use + self.stats.peak_in_use.div_ceil(4)
-    }
-}
-
-fn survey<K: Kind>(sign: &str, usages: &mut Vec<Usage>) {
-    bulk::each_lane::<K>(sign, |item_type, lane| {
-        let name = item_type.name();
-        usages.push(Usage {
-            type_name: if K::IS_SHARED { format!("Shared<{name}>") } else { name.into() },
-            stats: lane.stats(),
-            history: lane.history(),
-            max_idle: lane.max_idle(),
-        });
-    });
 }

@@ -1,18 +1,16 @@
 //! Recovering a shared item later, by the game's clock.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use crate::item::{Item, Recoverable, Shared};
-use crate::kind::{Local, clock};
-use crate::lifecycle::{self, Target};
-use crate::registry::Store;
+use crate::engine::{Local, To, clock};
+use crate::item::{Recoverable, Shared};
 
 /// Recovers a shared item under `sign` once this thread's [`tick`]s add up to `delay`.
 ///
 /// Zero means at the next tick. The timer keeps the item alive, and belongs to its present life:
 /// any earlier recover cancels it, and a later call replaces it. Returns `false`, and does nothing,
-/// if the item is already recovered or the handle is dead.
+/// if the item is already recovered or the handle is dead. If the sign is removed meanwhile, the
+/// timer discards the item, with the hooks that the sign had.
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -30,13 +28,39 @@ pub fn recover_after<T: ?Sized + 'static>(
     item: impl Recoverable<Item = Shared<T>>,
     delay: Duration,
 ) -> bool {
-    let sign = sign.as_ref();
-    item.into_item().is_ok_and(|item| {
-        // Sharing the table's copy of a known sign saves an allocation.
-        let known = Local::read(|table| table.name(sign).cloned()).flatten();
-        item.is_live()
-            && clock::schedule(item.marker(), known.unwrap_or_else(|| Arc::from(sign)), delay)
-    })
+    schedule(To::Sign(sign.as_ref()), item, delay)
+}
+
+pub(super) fn schedule<T: ?Sized + 'static>(
+    to: To<'_, Local>,
+    item: impl Recoverable<Item = Shared<T>>,
+    delay: Duration,
+) -> bool {
+    match item.into_item() {
+        Ok(item) => clock::schedule(item.marker(), to, delay),
+        Err(dead) => {
+            dead.complain(to);
+            false
+        }
+    }
+}
+
+/// Stops the timer that [`recover_after`] set for an item, and tells whether there was one.
+///
+/// The item stays in use. If the timer held the last handle to it, it is dropped.
+///
+/// ```
+/// use laya_pool::shared::*;
+/// use std::time::Duration;
+///
+/// let coin = get_item_by_class::<u32>("coin");
+/// recover_after("coin", &coin, Duration::from_secs(3));
+/// assert!(cancel_recover(&coin));
+/// tick(Duration::from_secs(3));
+/// assert!(!coin.in_pool());
+/// ```
+pub fn cancel_recover<T: ?Sized + 'static>(item: impl Recoverable<Item = Shared<T>>) -> bool {
+    item.into_item().is_ok_and(|item| clock::cancel(item.marker()))
 }
 
 /// Advances this thread's game clock, and recovers the items that are due, earliest first.
@@ -44,10 +68,5 @@ pub fn recover_after<T: ?Sized + 'static>(
 /// Call it once a frame. Timers that are set meanwhile wait for the next tick, and so do those that
 /// are still due when a hook panics. See [`recover_after`] for an example.
 pub fn tick(dt: Duration) {
-    let Some(tick) = clock::advance(dt) else { return };
-    while let Some((node, sign)) = clock::pop_due(tick) {
-        let ticket = node.marker().end();
-        let target = Target::<Local, _>::new(&*sign, node.item_type());
-        lifecycle::recover_erased(target, node, ticket);
-    }
+    clock::tick(dt);
 }

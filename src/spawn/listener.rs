@@ -1,10 +1,13 @@
 //! Hearing of spawns and despawns.
 
 use super::SpawnId;
+use crate::panics::Panics;
 
 /// Hears of each spawn and despawn of a [`Spawner`](super::Spawner), whose items are `I`s.
 ///
-/// For a closure, use `on_spawn` or `on_despawn`. A pair of listeners is a listener.
+/// For a closure, use `on_spawn` or `on_despawn`. A pair of listeners is a listener, and so is
+/// a list of [`Listeners`](super::Listeners). Each of them is called even if an earlier one panics,
+/// and none is given a shared item that an earlier one recovered and took again.
 ///
 /// ```
 /// use laya_pool::spawn::{Listener, SpawnId, Spawner};
@@ -36,19 +39,58 @@ pub trait Listener<I> {
     fn despawned(&mut self, id: SpawnId, item: Option<&mut I>) {
         let _ = (id, item);
     }
+
+    /// What a spawner calls, so that a group can check the item again before each of its listeners.
+    #[doc(hidden)]
+    #[inline]
+    fn laya_pool_spawned(&mut self, id: SpawnId, item: &mut I, is_ours: &dyn Fn(&I) -> bool) {
+        if is_ours(item) {
+            self.spawned(id, item);
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn laya_pool_despawned(
+        &mut self,
+        id: SpawnId,
+        item: Option<&mut I>,
+        is_ours: &dyn Fn(&I) -> bool,
+    ) {
+        self.despawned(id, item.filter(|item| is_ours(item)));
+    }
 }
 
 impl<I> Listener<I> for () {}
 
 impl<I, A: Listener<I>, B: Listener<I>> Listener<I> for (A, B) {
     fn spawned(&mut self, id: SpawnId, item: &mut I) {
-        self.0.spawned(id, item);
-        self.1.spawned(id, item);
+        self.laya_pool_spawned(id, item, &|_| true);
     }
 
-    fn despawned(&mut self, id: SpawnId, mut item: Option<&mut I>) {
-        self.0.despawned(id, item.as_deref_mut());
-        self.1.despawned(id, item);
+    fn despawned(&mut self, id: SpawnId, item: Option<&mut I>) {
+        self.laya_pool_despawned(id, item, &|_| true);
+    }
+
+    #[inline]
+    fn laya_pool_spawned(&mut self, id: SpawnId, item: &mut I, is_ours: &dyn Fn(&I) -> bool) {
+        Panics::defer(|panics| {
+            panics.catch(|| self.0.laya_pool_spawned(id, item, is_ours));
+            panics.catch(|| self.1.laya_pool_spawned(id, item, is_ours));
+        });
+    }
+
+    #[inline]
+    fn laya_pool_despawned(
+        &mut self,
+        id: SpawnId,
+        mut item: Option<&mut I>,
+        is_ours: &dyn Fn(&I) -> bool,
+    ) {
+        Panics::defer(|panics| {
+            panics.catch(|| self.0.laya_pool_despawned(id, item.as_deref_mut(), is_ours));
+            panics.catch(|| self.1.laya_pool_despawned(id, item, is_ours));
+        });
     }
 }
 

@@ -30,7 +30,9 @@
 //! ```
 
 mod error;
+mod lineup;
 mod listener;
+mod listeners;
 mod multi_pool;
 mod points;
 mod roster;
@@ -41,8 +43,9 @@ mod weighted;
 
 pub use error::SpawnError;
 pub use listener::{Listener, OnDespawn, OnSpawn};
-pub use multi_pool::{MultiPool, MultiPoolBuilder};
-pub use points::{Place, Points};
+pub use listeners::{ListenerId, Listeners};
+pub use multi_pool::{Leaf, Member, MultiPool, MultiPoolBuilder, SelectorFor};
+pub use points::{Place, Placement, Points};
 pub use roster::SpawnId;
 pub use selector::{Random, Selector, Sequence};
 pub use source::{Source, Spawnable};

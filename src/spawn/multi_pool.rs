@@ -4,10 +4,10 @@ use std::fmt;
 
 use super::selector::pick;
 use super::{Selector, Source, SpawnError, Spawnable};
-use crate::item::Recoverable;
-use crate::lifecycle;
+use crate::engine::To;
+use crate::item::{self, Recoverable};
 use crate::stats::Recovered;
-use crate::{Pool, shared};
+use crate::{Pool, shared, typed};
 
 /// Pools and other multi-pools, with a [`Selector`] that picks among them.
 ///
@@ -33,21 +33,42 @@ use crate::{Pool, shared};
 /// ```
 pub struct MultiPool<P: Leaf> {
     /// Never empty.
-    members: Vec<Member<P>>,
+    members: Vec<Branch<P>>,
     selector: Box<P::Selector>,
 }
 
 /// The members of a [`MultiPool`], from [`MultiPool::builder`].
 #[must_use = "nothing is built before `build`"]
-pub struct MultiPoolBuilder<P: Leaf>(Vec<Member<P>>);
+pub struct MultiPoolBuilder<P: Leaf>(Vec<Branch<P>>);
 
-pub enum Member<P: Leaf> {
+/// A pool or a multi-pool, for [`MultiPoolBuilder::with`]. Both convert into it.
+pub struct Member<P: Leaf>(Branch<P>);
+
+enum Branch<P: Leaf> {
     Pool(P),
     Multi(MultiPool<P>),
 }
 
-/// A pool of either kind. Only selectors of owned items must be thread-safe.
-pub trait Leaf: Source {
+/// The pools that a [`MultiPool`] can be made of: [`Pool<T>`] and [`shared::Pool<T>`], and no others.
+///
+/// Generic code over multi-pools needs this bound, and [`SelectorFor`] to give one a selector.
+///
+/// ```
+/// use laya_pool::Pool;
+/// use laya_pool::spawn::{Leaf, MultiPool, SelectorFor, Sequence};
+///
+/// fn in_turn<P: Leaf>(first: P, second: P) -> MultiPool<P>
+/// where
+///     Sequence: SelectorFor<P>,
+/// {
+///     MultiPool::builder().with(first).with(second).build(Sequence::new()).unwrap()
+/// }
+///
+/// let pool = |name: &'static str| Pool::builder(name, move || name).build();
+/// assert_eq!(*in_turn(pool("imp"), pool("bat")).get().unwrap(), "imp");
+/// ```
+pub trait Leaf: Source + crate::AnyPool {
+    /// The selector as a trait object. Only that of owned items must be thread-safe.
     type Selector: Selector + ?Sized;
 }
 
@@ -61,31 +82,39 @@ impl<T: 'static> Leaf for shared::Pool<T> {
 
 impl<P: Leaf> From<P> for Member<P> {
     fn from(pool: P) -> Self {
-        Self::Pool(pool)
+        Self(Branch::Pool(pool))
     }
 }
 
 impl<P: Leaf> From<MultiPool<P>> for Member<P> {
     fn from(multi: MultiPool<P>) -> Self {
-        Self::Multi(multi)
+        Self(Branch::Multi(multi))
     }
 }
 
-/// A selector that a multi-pool over `P` can hold.
+/// A selector that a [`MultiPool<P>`] can hold: any `'static` one, and over owned pools also
+/// `Send + Sync`. It cannot be implemented elsewhere. See [`Leaf`] for an example.
 #[diagnostic::on_unimplemented(
     note = "a selector is a `Selector + 'static`, and over owned pools also `Send + Sync`"
 )]
-pub trait SelectorFor<P: Leaf> {
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait SelectorFor<P: Leaf>: BoxFor<P> {}
+
+impl<T: Send + 'static, S: Selector + Send + Sync + 'static> SelectorFor<Pool<T>> for S {}
+
+impl<T: 'static, S: Selector + 'static> SelectorFor<shared::Pool<T>> for S {}
+
+trait BoxFor<P: Leaf> {
     fn boxed(self) -> Box<P::Selector>;
 }
 
-impl<T: Send + 'static, S: Selector + Send + Sync + 'static> SelectorFor<Pool<T>> for S {
+impl<T: Send + 'static, S: Selector + Send + Sync + 'static> BoxFor<Pool<T>> for S {
     fn boxed(self) -> Box<dyn Selector + Send + Sync> {
         Box::new(self)
     }
 }
 
-impl<T: 'static, S: Selector + 'static> SelectorFor<shared::Pool<T>> for S {
+impl<T: 'static, S: Selector + 'static> BoxFor<shared::Pool<T>> for S {
     fn boxed(self) -> Box<dyn Selector> {
         Box::new(self)
     }
@@ -94,7 +123,7 @@ impl<T: 'static, S: Selector + 'static> SelectorFor<shared::Pool<T>> for S {
 impl<P: Leaf> MultiPoolBuilder<P> {
     /// Adds a pool or a multi-pool. Members are numbered from 0, in this order.
     pub fn with(mut self, member: impl Into<Member<P>>) -> Self {
-        self.0.push(member.into());
+        self.0.push(member.into().0);
         self
     }
 
@@ -121,11 +150,37 @@ impl<P: Leaf> MultiPool<P> {
         MultiPoolBuilder(Vec::new())
     }
 
+    /// Replaces the selector, to change the odds during play.
+    ///
+    /// # Errors
+    ///
+    /// If `selector` does not suit the number of members. The old one then stays.
+    ///
+    /// ```
+    /// use laya_pool::Pool;
+    /// use laya_pool::spawn::{MultiPool, Weighted};
+    ///
+    /// let pool = |name: &'static str| Pool::builder(name, move || name).build();
+    /// let mut all = MultiPool::builder().with(pool("imp")).with(pool("ogre")).build(Weighted::new([1, 0])?)?;
+    /// all.set_selector(Weighted::new([0, 1])?)?;
+    /// assert_eq!(*all.get()?, "ogre");
+    /// # Ok::<(), laya_pool::spawn::SpawnError>(())
+    /// ```
+    pub fn set_selector(
+        &mut self,
+        selector: impl Selector + SelectorFor<P>,
+    ) -> Result<(), SpawnError> {
+        selector.check(self.members.len())?;
+        self.selector = selector.boxed();
+        Ok(())
+    }
+
     /// Takes an item from the member that the selector picks.
     ///
     /// # Errors
     ///
     /// If a selector answers out of range.
+    #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get(&mut self) -> Result<P::Item, SpawnError> {
         self.take_with(|_| ())
     }
@@ -135,8 +190,9 @@ impl<P: Leaf> MultiPool<P> {
     /// # Errors
     ///
     /// If `index` or a selector's answer is out of range.
+    #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get_from(&mut self, index: usize) -> Result<P::Item, SpawnError> {
-        self.member(index)?.pool()?.take_with(|_| ())
+        self.pool_of(index)?.take_with(|_| ())
     }
 
     /// Appends `count` items to `out`, picking anew for each.
@@ -144,8 +200,17 @@ impl<P: Leaf> MultiPool<P> {
     /// # Errors
     ///
     /// As [`get`](Self::get). The items taken so far are in `out`.
+    ///
+    /// # Panics
+    ///
+    /// Before any take, if `out` cannot grow by `count`.
+    #[track_caller]
     pub fn get_many(&mut self, count: usize, out: &mut Vec<P::Item>) -> Result<(), SpawnError> {
-        (0..count).try_for_each(|_| self.get().map(|item| out.push(item)))
+        typed::reserve(out, count);
+        for _ in 0..count {
+            out.push(self.get()?);
+        }
+        Ok(())
     }
 
     /// Appends `count` items of the member at `index` to `out`.
@@ -153,6 +218,11 @@ impl<P: Leaf> MultiPool<P> {
     /// # Errors
     ///
     /// As [`get_from`](Self::get_from). The items taken so far are in `out`.
+    ///
+    /// # Panics
+    ///
+    /// Before any take, if `out` cannot grow by `count`.
+    #[track_caller]
     pub fn get_many_from(
         &mut self,
         index: usize,
@@ -160,26 +230,35 @@ impl<P: Leaf> MultiPool<P> {
         out: &mut Vec<P::Item>,
     ) -> Result<(), SpawnError> {
         self.member(index)?;
-        (0..count).try_for_each(|_| self.get_from(index).map(|item| out.push(item)))
+        typed::reserve(out, count);
+        for _ in 0..count {
+            out.push(self.get_from(index)?);
+        }
+        Ok(())
     }
 
     /// Returns an item to the pool that it came from, as `release` does.
     pub fn recover(&self, item: impl Recoverable<Item = P::Item>) -> Recovered {
-        lifecycle::recover(item, |stamp| stamp)
+        item::recover(&To::Origin, item)
     }
 
-    fn member(&mut self, index: usize) -> Result<&mut Member<P>, SpawnError> {
+    /// The member at `index`, or the pool that it picks.
+    pub(super) fn pool_of(&mut self, index: usize) -> Result<&mut P, SpawnError> {
+        self.member(index)?.pool()
+    }
+
+    fn member(&mut self, index: usize) -> Result<&mut Branch<P>, SpawnError> {
         let len = self.members.len();
         self.members.get_mut(index).ok_or(SpawnError::IndexOutOfRange { index, len })
     }
 
-    fn pick(&mut self) -> Result<&mut Member<P>, SpawnError> {
+    fn pick(&mut self) -> Result<&mut Branch<P>, SpawnError> {
         let index = pick(&mut *self.selector, self.members.len())?;
         self.member(index)
     }
 }
 
-impl<P: Leaf> Member<P> {
+impl<P: Leaf> Branch<P> {
     fn pool(&mut self) -> Result<&mut P, SpawnError> {
         let mut member = self;
         loop {
@@ -206,7 +285,7 @@ impl<P: Leaf> Drop for MultiPool<P> {
     /// Flattens as it goes, so that deep nesting cannot overflow the stack.
     fn drop(&mut self) {
         while let Some(member) = self.members.pop() {
-            if let Member::Multi(mut multi) = member {
+            if let Branch::Multi(mut multi) = member {
                 self.members.append(&mut multi.members);
             }
         }
@@ -216,6 +295,12 @@ impl<P: Leaf> Drop for MultiPool<P> {
 impl<P: Leaf> fmt::Debug for MultiPool<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("MultiPool").field("members", &self.members.len()).finish_non_exhaustive()
+    }
+}
+
+impl<P: Leaf> fmt::Debug for Member<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Member").finish_non_exhaustive()
     }
 }
 

@@ -43,19 +43,38 @@ impl<P, S: Selector> Points<P, S> {
     }
 }
 
-/// `Points`, or `()` for a spawner without any.
-pub trait Placement<T> {
+/// The [`Points`] at which a `T` can be placed, or `()` for a spawner without any.
+///
+/// Generic code needs this bound to spawn. It cannot be implemented elsewhere.
+///
+/// ```
+/// use laya_pool::Pool;
+/// use laya_pool::spawn::{Placement, Spawner};
+///
+/// fn wave<P: Placement<u32>>(spawner: &mut Spawner<Pool<u32>, (), P>) -> usize {
+///     spawner.spawn_many(3).len()
+/// }
+/// assert_eq!(wave(&mut Spawner::new(Pool::builder("Coin", || 5).build())), 3);
+/// ```
+#[expect(private_bounds, reason = "it seals the trait")]
+pub trait Placement<T>: PickPoint<T> {}
+
+impl<T> Placement<T> for () {}
+
+impl<T: Place<P>, P: Clone, S: Selector> Placement<T> for Points<P, S> {}
+
+pub(crate) trait PickPoint<T> {
     /// Picks before the take, so that an error costs no item.
     fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError>;
 }
 
-impl<T> Placement<T> for () {
+impl<T> PickPoint<T> for () {
     fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError> {
         Ok(|_: &mut T| ())
     }
 }
 
-impl<T: Place<P>, P: Clone, S: Selector> Placement<T> for Points<P, S> {
+impl<T: Place<P>, P: Clone, S: Selector> PickPoint<T> for Points<P, S> {
     fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError> {
         let point = self.points[pick(&mut self.selector, self.points.len())?].clone();
         Ok(|value: &mut T| value.place(point))

@@ -3,11 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use slab::Slab;
-
 use super::Listener;
+use super::lineup::Lineup;
 use super::source::Tracked;
-use crate::lifecycle::release;
+use crate::engine::To;
 use crate::panics::Panics;
 use crate::timers::{TimerId, Timers};
 
@@ -22,7 +21,7 @@ pub struct SpawnId {
 
 struct Entry<I: Tracked> {
     item: I,
-    life: I::Life,
+    life: u64,
     serial: u64,
     timer: Option<TimerId>,
 }
@@ -30,16 +29,16 @@ struct Entry<I: Tracked> {
 impl<I: Tracked> Entry<I> {
     /// False once a shared item was recovered without the spawner.
     fn is_live(&self) -> bool {
-        self.item.is_live() && self.item.life() == self.life
+        self.item.is_in_life(self.life)
     }
 }
 
 struct Entries<I: Tracked> {
     spawner: u64,
     next_serial: u64,
-    slots: Slab<Entry<I>>,
+    slots: Lineup<Entry<I>>,
     timers: Timers<usize>,
-    inbox: I::Inbox,
+    inbox: I::LayaPoolInbox,
 }
 
 impl<I: Tracked> Default for Entries<I> {
@@ -49,14 +48,14 @@ impl<I: Tracked> Default for Entries<I> {
         Self {
             spawner,
             next_serial: 0,
-            slots: Slab::new(),
+            slots: Lineup::default(),
             timers: Timers::new(),
-            inbox: I::Inbox::default(),
+            inbox: I::LayaPoolInbox::default(),
         }
     }
 }
 
-pub struct Roster<I: Tracked, L: Listener<I>> {
+pub(super) struct Roster<I: Tracked, L: Listener<I>> {
     entries: Entries<I>,
     /// `None` only after `map_listener` has moved everything out.
     listener: Option<L>,
@@ -90,17 +89,44 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
         self.entries.slots.len().saturating_sub(I::unread(&self.entries.inbox))
     }
 
+    #[inline]
     pub fn insert(&mut self, item: I) -> SpawnId {
         let entries = &mut self.entries;
-        let vacant = entries.slots.vacant_entry();
-        let id =
-            SpawnId { spawner: entries.spawner, serial: entries.next_serial, slot: vacant.key() };
+        let (serial, life) = (entries.next_serial, item.life());
         entries.next_serial += 1;
+        let id = SpawnId { spawner: entries.spawner, serial, slot: entries.slots.next_key() };
         item.watch(&entries.inbox, id.slot);
-        let entry =
-            vacant.insert(Entry { life: item.life(), item, serial: id.serial, timer: None });
-        self.listener.as_mut().expect(LISTENING).spawned(id, &mut entry.item);
+        if let Some(entry) = entries.slots.push(Entry { item, life, serial, timer: None }) {
+            let listener = self.listener.as_mut().expect(LISTENING);
+            listener.laya_pool_spawned(id, &mut entry.item, &|item| !item.is_in_later_life(life));
+        }
         id
+    }
+
+    /// Gets ready for a spawn: despawns the oldest items until fewer than `max_live` are left.
+    #[inline]
+    pub fn make_room(&mut self, max_live: usize) {
+        if self.entries.slots.len() >= max_live || I::unread(&self.entries.inbox) > 0 {
+            self.change(|roster, panics| {
+                // First, so that listeners hear of an item's despawn before its next spawn.
+                roster.read_inbox(panics);
+                while roster.entries.slots.len() >= max_live {
+                    let Some(oldest) = roster.entries.slots.first() else { break };
+                    roster.end(oldest, panics);
+                    roster.read_inbox(panics);
+                }
+            });
+        }
+    }
+
+    /// Runs a job that ends spawns, and leaves the list in order even if its callbacks panic.
+    #[inline]
+    fn change<R>(&mut self, job: impl FnOnce(&mut Self, &mut Panics) -> R) -> R {
+        Panics::defer(|panics| {
+            let result = job(self, panics);
+            self.entries.slots.tidy();
+            result
+        })
     }
 
     pub fn get(&self, id: SpawnId) -> Option<&I> {
@@ -111,7 +137,7 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
 
     pub fn get_mut(&mut self, id: SpawnId) -> Option<&mut I> {
         self.get(id)?;
-        Some(&mut self.entries.slots[id.slot].item)
+        Some(&mut self.entries.slots.get_mut(id.slot)?.item)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (SpawnId, &I)> {
@@ -147,16 +173,16 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
     pub fn despawn(&mut self, id: SpawnId) -> bool {
         let is_live = self.check(id);
         if is_live {
-            Panics::defer(|panics| self.end(id.slot, panics));
+            self.change(|roster, panics| roster.end(id.slot, panics));
         }
         is_live
     }
 
     pub fn despawn_after(&mut self, id: SpawnId, delay: Duration) -> bool {
         let is_live = self.check(id);
-        if is_live {
-            let Entries { slots, timers, .. } = &mut self.entries;
-            if let Some(earlier) = slots[id.slot].timer.replace(timers.set(delay, id.slot)) {
+        let Entries { slots, timers, .. } = &mut self.entries;
+        if let Some(entry) = slots.get_mut(id.slot).filter(|_| is_live) {
+            if let Some(earlier) = entry.timer.replace(timers.set(delay, id.slot)) {
                 timers.cancel(earlier);
             }
         }
@@ -164,38 +190,43 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(SpawnId, &mut I) -> bool) -> usize {
-        Panics::defer(|panics| {
+        self.change(|roster, panics| {
             let mut ended = 0;
-            let mut unvisited = self.entries.slots.len();
-            let mut slots = 0..;
-            while let Some(slot) = slots.next().filter(|_| unvisited > 0) {
-                let Some(entry) = self.entries.slots.get_mut(slot) else { continue };
-                unvisited -= 1;
-                let id = SpawnId { spawner: self.entries.spawner, serial: entry.serial, slot };
-                if entry.is_live() && !keep(id, &mut entry.item) {
-                    self.end(slot, panics);
-                    ended += 1;
+            for index in roster.entries.slots.indices() {
+                let Some((slot, entry)) = roster.entries.slots.at(index) else { continue };
+                let id = SpawnId { spawner: roster.entries.spawner, serial: entry.serial, slot };
+                match panics.catch(|| !entry.is_live() || keep(id, &mut entry.item)) {
+                    Some(true) => {}
+                    Some(false) => {
+                        roster.end(slot, panics);
+                        ended += 1;
+                    }
+                    None => break,
                 }
             }
-            self.read_inbox(panics);
+            roster.read_inbox(panics);
             ended
         })
     }
 
     pub fn tick(&mut self, dt: Duration) {
-        Panics::defer(|panics| {
-            self.read_inbox(panics);
-            let tick = self.entries.timers.advance(dt);
-            while let Some(slot) = self.entries.timers.pop_due(tick) {
-                self.entries.slots[slot].timer = None;
-                self.end(slot, panics);
+        self.change(|roster, panics| {
+            roster.read_inbox(panics);
+            let tick = roster.entries.timers.advance(dt);
+            while let Some(slot) = roster.entries.timers.pop_due(tick) {
+                if let Some(entry) = roster.entries.slots.get_mut(slot) {
+                    entry.timer = None;
+                }
+                roster.end(slot, panics);
             }
-            self.read_inbox(panics);
+            roster.read_inbox(panics);
         });
     }
 
-    /// Ends the spawns whose items were recovered without the spawner.
-    pub fn read_inbox(&mut self, panics: &mut Panics) {
+    /// Ends the spawns whose items were recovered without the spawner. Whatever else may end such a
+    /// spawn must call this afterwards, since `len` takes each unread key for a spawn.
+    #[inline]
+    fn read_inbox(&mut self, panics: &mut Panics) {
         while let Some(slot) = I::read(&self.entries.inbox) {
             // The spawn may have been ended another way since.
             if self.entries.slots.get(slot).is_some_and(|entry| !entry.is_live()) {
@@ -206,18 +237,20 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
 
     /// Tells the listener, and recovers the item unless someone else has.
     fn end(&mut self, slot: usize, panics: &mut Panics) {
-        let mut entry = self.entries.slots.remove(slot);
-        if let Some(timer) = entry.timer {
+        let Some(Entry { mut item, life, serial, timer }) = self.entries.slots.remove(slot) else {
+            return;
+        };
+        if let Some(timer) = timer {
             self.entries.timers.cancel(timer);
         }
-        let id = SpawnId { spawner: self.entries.spawner, serial: entry.serial, slot };
-        let item = entry.is_live().then_some(&mut entry.item);
-        if let Some(item) = &item {
+        if item.is_in_life(life) {
             item.unwatch();
         }
-        panics.catch(|| self.listener_mut().despawned(id, item));
+        let id = SpawnId { spawner: self.entries.spawner, serial, slot };
+        let is_ours = &|item: &I| item.is_in_life(life);
+        panics.catch(|| self.listener_mut().laya_pool_despawned(id, Some(&mut item), is_ours));
         // Asked again, as the listener may have recovered it.
-        panics.catch(move || entry.is_live().then(|| release(entry.item)));
+        panics.catch(move || is_ours(&item).then(|| item.recover_to(&To::Origin)));
     }
 }
 

@@ -19,7 +19,7 @@ pub trait Selector {
     /// Returns an index below `len`, which is at least 1. Any other answer becomes an error.
     fn select(&mut self, len: usize) -> usize;
 
-    /// Asked once, when the multi-pool or spawner is built, whether `len` choices suit it.
+    /// Asked once, when a multi-pool or spawner is given this selector, whether `len` choices suit it.
     ///
     /// # Errors
     ///

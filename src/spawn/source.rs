@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::SpawnError;
+use super::{Listener, SpawnError};
+use crate::engine::Watch;
 use crate::item::{Item, Pooled, Shared};
-use crate::kind::Watch;
 use crate::{Pool, shared};
 
 /// What a [`Spawner`](super::Spawner) draws from: a pool of either kind, a multi-pool, or your own.
@@ -42,6 +42,7 @@ pub trait Source {
     /// # Errors
     ///
     /// If no item could be chosen. None is taken then.
+    #[cfg_attr(feature = "track-sites", track_caller)]
     fn take_with(
         &mut self,
         place: impl FnOnce(&mut <Self::Item as Spawnable>::Value),
@@ -67,6 +68,7 @@ impl<T: 'static> Source for shared::Pool<T> {
 }
 
 /// The items that a spawner can hold: [`Pooled<T>`] and [`Shared<T>`], and no others.
+#[expect(private_bounds, reason = "it seals the trait")]
 pub trait Spawnable: Tracked {
     /// The `T`.
     type Value;
@@ -81,43 +83,59 @@ impl<T: 'static> Spawnable for Shared<T> {
 }
 
 /// How a spawner learns that an item was recovered behind its back. An owned item never is.
-pub trait Tracked: Item {
+pub(crate) trait Tracked: Item {
     /// The keys of the items that were.
-    type Inbox: Default;
-    /// Tells one life of the item from the next.
-    type Life: Copy + PartialEq;
+    type LayaPoolInbox: Default;
+    /// A boxed listener, which is thread-safe if the item is.
+    type LayaPoolListener: ?Sized + Listener<Self>;
 
-    fn life(&self) -> Self::Life;
+    /// Tells one life of the item from the next. It is even while the item is live.
+    fn life(&self) -> u64;
 
-    fn watch(&self, _inbox: &Self::Inbox, _key: usize) {}
+    /// Whether the item is still in use as it was when it had `life`.
+    #[inline]
+    fn is_in_life(&self, life: u64) -> bool {
+        self.life() == life && life % 2 == 0
+    }
+
+    /// Whether the item was recovered and taken again since it had `life`.
+    #[inline]
+    fn is_in_later_life(&self, life: u64) -> bool {
+        self.life() != life && self.life() % 2 == 0
+    }
+
+    fn watch(&self, _inbox: &Self::LayaPoolInbox, _key: usize) {}
 
     fn unwatch(&self) {}
 
-    fn unread(_inbox: &Self::Inbox) -> usize {
+    fn unread(_inbox: &Self::LayaPoolInbox) -> usize {
         0
     }
 
-    fn read(_inbox: &Self::Inbox) -> Option<usize> {
+    fn read(_inbox: &Self::LayaPoolInbox) -> Option<usize> {
         None
     }
 }
 
 impl<T: Send + 'static> Tracked for Pooled<T> {
-    type Inbox = ();
-    type Life = ();
+    type LayaPoolInbox = ();
+    type LayaPoolListener = dyn Listener<Self> + Send + Sync;
 
-    fn life(&self) {}
+    #[inline]
+    fn life(&self) -> u64 {
+        0
+    }
 }
 
 impl<T: 'static> Tracked for Shared<T> {
-    type Inbox = Rc<RefCell<VecDeque<usize>>>;
-    type Life = u64;
+    type LayaPoolInbox = Rc<RefCell<VecDeque<usize>>>;
+    type LayaPoolListener = dyn Listener<Self>;
 
     fn life(&self) -> u64 {
         self.marker().life()
     }
 
-    fn watch(&self, inbox: &Self::Inbox, key: usize) {
+    fn watch(&self, inbox: &Self::LayaPoolInbox, key: usize) {
         if self.in_pool() {
             // Its own take hook recovered it.
             inbox.borrow_mut().push_back(key);
@@ -130,11 +148,11 @@ impl<T: 'static> Tracked for Shared<T> {
         self.marker().set_watch(None);
     }
 
-    fn unread(inbox: &Self::Inbox) -> usize {
+    fn unread(inbox: &Self::LayaPoolInbox) -> usize {
         inbox.borrow().len()
     }
 
-    fn read(inbox: &Self::Inbox) -> Option<usize> {
+    fn read(inbox: &Self::LayaPoolInbox) -> Option<usize> {
         inbox.borrow_mut().pop_front()
     }
 }

@@ -3,19 +3,19 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::points::Placement;
 use super::roster::Roster;
 use super::{
-    Listener, OnDespawn, OnSpawn, Place, Points, Selector, Source, SpawnError, SpawnId, Spawnable,
+    Leaf, Listener, MultiPool, OnDespawn, OnSpawn, Place, Placement, Points, Selector, Source,
+    SpawnError, SpawnId, Spawnable,
 };
-use crate::panics::Panics;
+use crate::typed;
 
 type Value<S> = <<S as Source>::Item as Spawnable>::Value;
 
 /// Draws items from a [`Source`], and holds them until they are despawned.
 ///
-/// `L` is its [`Listener`] and `P` its [`Points`]. Spawning and despawning take constant time, and
-/// allocate nothing once warm. Any recover of a shared item ends its spawn. Dropping the spawner
+/// `L` is its [`Listener`] and `P` its [`Points`]. Spawning and despawning take constant time
+/// on average, and allocate nothing once warm. Any recover of a shared item ends its spawn. Dropping the spawner
 /// despawns what is live, except during a panic, when the items are dropped.
 ///
 /// ```
@@ -36,12 +36,13 @@ pub struct Spawner<S: Source, L: Listener<S::Item> = (), P = ()> {
     roster: Roster<S::Item, L>,
     source: S,
     points: P,
+    max_live: usize,
 }
 
 impl<S: Source> Spawner<S> {
     /// A spawner without spawn points or listeners.
     pub fn new(source: S) -> Self {
-        Self { roster: Roster::new(), source, points: () }
+        Self { roster: Roster::new(), source, points: (), max_live: usize::MAX }
     }
 }
 
@@ -67,7 +68,7 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
         Value<S>: Place<Q>,
     {
         let points = Points::new(points.into_iter().collect(), selector)?;
-        Ok(Spawner { roster: self.roster, source: self.source, points })
+        Ok(Spawner { roster: self.roster, source: self.source, points, max_live: self.max_live })
     }
 
     /// Adds a closure that hears of spawns, as [`Listener::spawned`] does.
@@ -96,7 +97,46 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
     }
 
     fn map_listener<M: Listener<S::Item>>(self, map: impl FnOnce(L) -> M) -> Spawner<S, M, P> {
-        Spawner { roster: self.roster.map_listener(map), source: self.source, points: self.points }
+        let Self { roster, source, points, max_live } = self;
+        Spawner { roster: roster.map_listener(map), source, points, max_live }
+    }
+
+    /// Limits the live items to `count`; 0 means no limit.
+    ///
+    /// At the limit, a spawn first despawns the oldest item, whose place in the pool it can then
+    /// use. Listeners hear of that despawn, and the item's timer is cancelled.
+    ///
+    /// ```
+    /// use laya_pool::{Pool, spawn::Spawner, stats};
+    ///
+    /// let mut voices = Spawner::new(Pool::builder("Voice", || 0).build()).max_live(16);
+    /// let ids = voices.spawn_many(100);
+    /// assert!(voices.get(ids[83]).is_none() && voices.get(ids[84]).is_some());
+    /// assert_eq!(stats("Voice").total, 16);
+    /// ```
+    #[must_use]
+    pub fn max_live(mut self, count: usize) -> Self {
+        self.max_live = if count == 0 { usize::MAX } else { count };
+        self
+    }
+
+    /// What it draws from.
+    ///
+    /// ```
+    /// use laya_pool::{Pool, spawn::Spawner};
+    ///
+    /// let mut coins = Spawner::new(Pool::builder("Coin", || 5).build());
+    /// coins.spawn();
+    /// assert_eq!(coins.source().stats().in_use, 1);
+    /// ```
+    pub fn source(&self) -> &S {
+        &self.source
+    }
+
+    /// What it draws from, to change it, as with [`MultiPool::set_selector`]. Live items still
+    /// return to the pools that they came from.
+    pub fn source_mut(&mut self) -> &mut S {
+        &mut self.source
     }
 
     /// The listener. See [`Listener`] for an example.
@@ -127,11 +167,12 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
     /// # Errors
     ///
     /// If a selector of your own answers out of range.
+    #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn try_spawn_at<Q>(&mut self, point: Q) -> Result<SpawnId, SpawnError>
     where
         Value<S>: Place<Q>,
     {
-        spawn(&mut self.roster, &mut self.source, |value| value.place(point))
+        spawn(&mut self.roster, self.max_live, &mut self.source, |value| value.place(point))
     }
 
     /// The item, while this spawn lasts.
@@ -154,12 +195,12 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
         self.len() == 0
     }
 
-    /// The live items, in no promised order.
+    /// The live items, oldest first. A pass costs by their number, however many there once were.
     pub fn iter(&self) -> impl Iterator<Item = (SpawnId, &S::Item)> {
         self.roster.iter()
     }
 
-    /// The live items, to change them.
+    /// The live items, oldest first, to change them.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (SpawnId, &mut S::Item)> {
         self.roster.iter_mut()
     }
@@ -179,7 +220,8 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
         self.roster.despawn_after(id, delay)
     }
 
-    /// Visits every live item, despawns those that `keep` refuses, and returns their number.
+    /// Visits the live items, oldest first, despawns those that `keep` refuses, and returns their
+    /// number. If `keep` panics, the items that it has not refused stay.
     pub fn retain(&mut self, keep: impl FnMut(SpawnId, &mut S::Item) -> bool) -> usize {
         self.roster.retain(keep)
     }
@@ -213,18 +255,44 @@ impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
     /// # Errors
     ///
     /// If a selector of your own answers out of range.
+    #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn try_spawn(&mut self) -> Result<SpawnId, SpawnError> {
-        spawn(&mut self.roster, &mut self.source, self.points.next()?)
+        spawn(&mut self.roster, self.max_live, &mut self.source, self.points.next()?)
+    }
+
+    /// As [`spawn`](Self::spawn), with `set_up` run on the value: after the spawn point, if there is
+    /// one, and before the pool's take hook.
+    ///
+    /// # Panics
+    ///
+    /// As `spawn` does.
+    ///
+    /// ```
+    /// use laya_pool::{Pool, spawn::Spawner};
+    ///
+    /// let mut labels = Spawner::new(Pool::builder("Label", String::new).build());
+    /// let id = labels.spawn_with(|text| text.push_str("+5"));
+    /// assert_eq!(**labels.get(id).unwrap(), "+5");
+    /// ```
+    #[track_caller]
+    pub fn spawn_with(&mut self, set_up: impl FnOnce(&mut Value<S>)) -> SpawnId {
+        let place = or_panic(self.points.next());
+        or_panic(spawn(&mut self.roster, self.max_live, &mut self.source, |value| {
+            place(value);
+            set_up(value);
+        }))
     }
 
     /// Does [`spawn`](Self::spawn) `count` times. Only the list of ids is allocated.
     ///
     /// # Panics
     ///
-    /// As `spawn` does. The items spawned so far stay live.
+    /// As `spawn` does. The items spawned so far stay live. Also, before any spawn, if there is no
+    /// memory for `count` ids.
     #[track_caller]
     pub fn spawn_many(&mut self, count: usize) -> Vec<SpawnId> {
-        let mut ids = Vec::with_capacity(count);
+        let mut ids = Vec::new();
+        typed::reserve(&mut ids, count);
         for _ in 0..count {
             ids.push(self.spawn());
         }
@@ -232,20 +300,79 @@ impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
     }
 }
 
+impl<S: Source, L: Listener<S::Item>, Q, C: Selector> Spawner<S, L, Points<Q, C>> {
+    /// Replaces the spawn points and their selector.
+    ///
+    /// # Errors
+    ///
+    /// As [`with_points`](Self::with_points). The old ones then stay.
+    ///
+    /// ```
+    /// use laya_pool::Pool;
+    /// use laya_pool::spawn::{Place, Sequence, Spawner};
+    ///
+    /// struct Imp(char);
+    /// impl Place<char> for Imp {
+    ///     fn place(&mut self, gate: char) { self.0 = gate; }
+    /// }
+    ///
+    /// let imps = Spawner::new(Pool::builder("Imp", || Imp(' ')).build());
+    /// let mut imps = imps.with_points(['N'], Sequence::new())?;
+    /// imps.set_points(['E', 'W'], Sequence::new())?;
+    /// let id = imps.spawn();
+    /// assert_eq!(imps.get(id).unwrap().0, 'E');
+    /// # Ok::<(), laya_pool::spawn::SpawnError>(())
+    /// ```
+    pub fn set_points(
+        &mut self,
+        points: impl IntoIterator<Item = Q>,
+        selector: C,
+    ) -> Result<(), SpawnError> {
+        self.points = Points::new(points.into_iter().collect(), selector)?;
+        Ok(())
+    }
+}
+
+impl<M: Leaf, L: Listener<M::Item>, P: Placement<Value<M>>> Spawner<MultiPool<M>, L, P> {
+    /// As [`try_spawn`](Self::try_spawn), from the multi-pool's member at `index`.
+    ///
+    /// # Errors
+    ///
+    /// If `index` or a selector's answer is out of range. Nothing is spawned or despawned then.
+    ///
+    /// ```
+    /// use laya_pool::Pool;
+    /// use laya_pool::spawn::{MultiPool, Spawner, Weighted};
+    ///
+    /// let pool = |name: &'static str| Pool::builder(name, move || name).build();
+    /// let all = MultiPool::builder().with(pool("imp")).with(pool("boss")).build(Weighted::new([1, 0])?)?;
+    /// let mut enemies = Spawner::new(all);
+    /// let id = enemies.spawn_from(1)?;
+    /// assert_eq!(**enemies.get(id).unwrap(), "boss");
+    /// # Ok::<(), laya_pool::spawn::SpawnError>(())
+    /// ```
+    #[cfg_attr(feature = "track-sites", track_caller)]
+    pub fn spawn_from(&mut self, index: usize) -> Result<SpawnId, SpawnError> {
+        spawn(&mut self.roster, self.max_live, self.source.pool_of(index)?, self.points.next()?)
+    }
+}
+
+#[inline]
+#[cfg_attr(feature = "track-sites", track_caller)]
 fn spawn<S: Source>(
     roster: &mut Roster<S::Item, impl Listener<S::Item>>,
+    max_live: usize,
     source: &mut S,
     place: impl FnOnce(&mut Value<S>),
 ) -> Result<SpawnId, SpawnError> {
-    // So that listeners hear of an item's despawn before they hear of its next spawn.
-    Panics::defer(|panics| roster.read_inbox(panics));
+    roster.make_room(max_live);
     Ok(roster.insert(source.take_with(place)?))
 }
 
 #[track_caller]
-fn or_panic(spawned: Result<SpawnId, SpawnError>) -> SpawnId {
-    match spawned {
-        Ok(id) => id,
+fn or_panic<T>(result: Result<T, SpawnError>) -> T {
+    match result {
+        Ok(value) => value,
         Err(error) => panic!("cannot spawn: {error}"),
     }
 }

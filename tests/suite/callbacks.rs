@@ -134,7 +134,7 @@ for_both_kinds! {
             true
         }).build();
         pool.recover(pool.get());
-        pool.get();
+        drop(pool.get());
         assert_eq!(log.take(), ["0", "0"]);
     }
 }

@@ -162,7 +162,7 @@ for_both_kinds! {
     fn prewarming_ends_while_the_factory_takes_and_stops_while_it_adds() {
         let (drained, filled) = (sign(), sign());
         let made_while_taking = prewarm(&drained, 5, || {
-            get_item::<u8>(&drained);
+            drop(get_item::<u8>(&drained));
             made(0_u8)
         });
         assert_eq!((made_while_taking, counts(&drained)), (5, (1, 0)));

@@ -80,7 +80,7 @@ for_both_kinds! {
     fn a_mismatch_names_both_types() {
         let sign = sign();
         recover(&sign, Item::new(Box::new(0_u8)));
-        get_item::<u8>(&sign);
+        drop(get_item::<u8>(&sign));
         assert!(only_remark(&sign, RemarkKind::TypeMismatch).contains("Box<u8>"));
         assert_eq!(report_on(&[&sign]).signs[0].types.len(), 1);
     }

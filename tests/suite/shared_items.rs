@@ -115,13 +115,20 @@ fn a_conflicting_borrow_panics_at_the_callers_line() {
 }
 
 #[test]
-fn without_hooks_a_borrowed_item_is_idle_at_once() {
+fn without_hooks_a_borrowed_item_is_idle_at_once_but_no_take_gets_it() {
     let sign = sign();
     let pool = Pool::builder(&sign, || Shared::new(0)).build();
     let item = pool.get();
-    let _editing = item.borrow_mut();
+    let editing = item.borrow_mut();
     recover(&sign, &item);
-    assert!(pool.get_with(|value| *value = 1) != item);
+    assert_eq!(counts(&sign), (1, 0));
+    let mut others = vec![pool.get_with(|value| *value = 1), pool.get(), get_item_by_class(&sign)];
+    pool.get_many(2, &mut others);
+    assert!(!others.contains(&item) && pool.get_idle().or(get_item(&sign)).is_none());
+    drop(editing);
+    let reading = item.borrow();
+    assert!(pool.get_idle().is_none());
+    drop(reading);
     assert!(pool.get() == item);
 }
 

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
-/// A sign that no other test uses, short enough to be cached.
+/// A sign that no other test uses.
 pub fn sign() -> String {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
     format!("sign {}", NEXT.fetch_add(1, Ordering::Relaxed))
@@ -129,7 +129,7 @@ macro_rules! for_both_kinds {
 pub mod as_owned {
     pub use laya_pool::{
         Pool, PoolBuilder, Pooled as Item, create_by_class, get_item, get_item_by_class,
-        get_item_by_create_fn, prewarm, try_get_item_by_create_fn,
+        get_item_by_create_fn, prewarm, recover_if, try_get_item_by_create_fn,
     };
 
     /// What this kind's factories return.
@@ -153,7 +153,7 @@ pub mod as_owned {
 pub mod as_shared {
     pub use laya_pool::shared::{
         Pool, PoolBuilder, Shared as Item, create_by_class, get_item, get_item_by_class,
-        get_item_by_create_fn, prewarm, try_get_item_by_create_fn,
+        get_item_by_create_fn, prewarm, recover_if, try_get_item_by_create_fn,
     };
 
     pub fn made<T: 'static>(value: T) -> Item<T> {

@@ -146,7 +146,7 @@ fn prewarming_ends_while_another_thread_takes() {
     thread::scope(|scope| {
         scope.spawn(|| {
             while !done.load(Ordering::SeqCst) {
-                get_item::<usize>(&sign);
+                drop(get_item::<usize>(&sign));
             }
         });
         prewarm(&sign, 1_000, || calls.bump());

@@ -22,6 +22,8 @@ struct Key {
 #[derive(Clone, Copy, Debug, Default)]
 struct Settings {
     max_size: usize,
+    initial_size: usize,
+    grow_by: usize,
     hooks: bool,
     /// `keep_if` refuses the numbers that this divides.
     refuses: Option<usize>,
@@ -55,6 +57,11 @@ enum Way {
     ByClass,
     /// A delayed recover for a shared item, and a guard for an owned one.
     Later(usize),
+    /// A typed pool's delayed recover for a shared item, and its recover of a guard for an owned one.
+    LaterByPool(usize),
+    /// As `Later`, with the sign removed in between.
+    AfterRemoval(usize),
+    RecoverIf,
 }
 
 /// A `usize` after the others picks among the held items.
@@ -64,7 +71,14 @@ enum Op {
     GetOrCreate(Key, Trap),
     CreateByClass(Key),
     PoolGet(Key, usize),
-    Spawn(Key),
+    GetIdle(Key),
+    /// So many spawns, with at most two live.
+    Spawn(Key, usize),
+    /// A round trip through a private pool with that sign as its label, which is then dropped.
+    Private(Key),
+    /// Recovers a held item while it is borrowed, if it is a shared one, and takes from its pool.
+    RecoverBorrowed(usize),
+    CancelledTimer(usize),
     New(Key),
     Recover(Way, Trap, usize),
     RecoverMany(Key),
@@ -72,6 +86,11 @@ enum Op {
     Drop(usize),
     Prewarm(Key, usize, Trap),
     Plan(Key, usize),
+    PlanPool(Key, usize),
+    SetMaxSize(Key, usize),
+    ClearPool(Key),
+    ResetStats(usize),
+    TrimUnused(usize),
     Configure(Key, Settings),
     Retain(Key),
     Truncate(usize, usize, Trap),
@@ -139,15 +158,32 @@ fn trap() -> impl Strategy<Value = Trap> {
 fn op() -> impl Strategy<Value = Op> {
     let (sign, held) = (|| key().prop_map(|key| key.sign), || 0..64_usize);
     let way = prop_oneof![sign().prop_map(Way::Sign), Just(Way::Release), Just(Way::ByClass)];
-    let untrapped_way = prop_oneof![sign().prop_map(Way::Pool), sign().prop_map(Way::Later)];
-    let settings = (0..5_usize, any::<bool>(), prop::option::of(2..6_usize))
-        .prop_map(|(max_size, hooks, refuses)| Settings { max_size, hooks, refuses });
+    let untrapped_way = prop_oneof![
+        3 => sign().prop_map(Way::Pool),
+        2 => sign().prop_map(Way::Later),
+        2 => sign().prop_map(Way::LaterByPool),
+        1 => sign().prop_map(Way::AfterRemoval),
+        1 => Just(Way::RecoverIf),
+    ];
+    let sizes = (0..5_usize, 0..3_usize, 0..4_usize);
+    let settings = (sizes, any::<bool>(), prop::option::of(2..6_usize)).prop_map(
+        |((max_size, initial_size, grow_by), hooks, refuses)| Settings { max_size, initial_size, grow_by, hooks, refuses },
+    );
     prop_oneof![
         3 => (key(), trap()).prop_map(|(key, trap)| Op::GetItem(key, trap)),
         5 => (key(), trap()).prop_map(|(key, trap)| Op::GetOrCreate(key, trap)),
         1 => key().prop_map(Op::CreateByClass),
         3 => (key(), 0..4_usize).prop_map(|(key, count)| Op::PoolGet(key, count)),
-        1 => key().prop_map(Op::Spawn),
+        1 => key().prop_map(Op::GetIdle),
+        1 => (key(), 1..5_usize).prop_map(|(key, count)| Op::Spawn(key, count)),
+        1 => key().prop_map(Op::Private),
+        1 => held().prop_map(Op::RecoverBorrowed),
+        1 => held().prop_map(Op::CancelledTimer),
+        1 => (key(), 0..7_usize).prop_map(|(key, goal)| Op::PlanPool(key, goal)),
+        1 => (key(), 0..5_usize).prop_map(|(key, size)| Op::SetMaxSize(key, size)),
+        1 => key().prop_map(Op::ClearPool),
+        1 => sign().prop_map(Op::ResetStats),
+        4 => sign().prop_map(Op::TrimUnused),
         1 => key().prop_map(Op::New),
         8 => (way, trap(), held()).prop_map(|(way, trap, held)| Op::Recover(way, trap, held)),
         4 => (untrapped_way, held()).prop_map(|(way, held)| Op::Recover(way, None, held)),

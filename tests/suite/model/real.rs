@@ -93,7 +93,12 @@ type StaleRecover = Box<dyn Fn(&str) -> Recovered>;
 trait Kind: Sized + 'static {
     fn number(&self) -> usize;
     fn other_handle(&self) -> Option<(Self, StaleRecover)>;
-    fn recover_later(self, sign: &str);
+    /// Starts a recover, which the result finishes.
+    fn recover_later(self, sign: &str) -> Box<dyn FnOnce()>;
+    fn recover_later_by(self, pool: &dyn Any) -> Recovered;
+    /// Runs `job` while the value is borrowed and another handle recovers it, if there can be one.
+    fn release_around<R>(self, job: impl FnOnce() -> R) -> Option<R>;
+    fn set_and_cancel_timer(&self) {}
     fn plan(sign: &str, goal: usize) -> Prewarm;
 }
 
@@ -106,8 +111,18 @@ impl<const SECOND: bool> Kind for Pooled<Value<SECOND>> {
         None
     }
 
-    fn recover_later(self, _: &str) {
-        Pooled::guard(self);
+    fn recover_later(self, _: &str) -> Box<dyn FnOnce()> {
+        let guard = Pooled::guard(self);
+        Box::new(|| drop(guard))
+    }
+
+    fn recover_later_by(self, pool: &dyn Any) -> Recovered {
+        pool.downcast_ref::<laya_pool::Pool<Value<SECOND>>>().unwrap().recover(Pooled::guard(self))
+    }
+
+    fn release_around<R>(self, _: impl FnOnce() -> R) -> Option<R> {
+        Pooled::release(self);
+        None
     }
 
     fn plan(sign: &str, goal: usize) -> Prewarm {
@@ -125,8 +140,28 @@ impl<const SECOND: bool> Kind for Shared<Value<SECOND>> {
         Some((self.clone(), Box::new(move |sign| recover(sign, &lease))))
     }
 
-    fn recover_later(self, sign: &str) {
-        shared::recover_after(sign, self, Duration::ZERO);
+    fn recover_later(self, sign: &str) -> Box<dyn FnOnce()> {
+        assert!(shared::recover_after(sign, self, Duration::ZERO));
+        Box::new(|| shared::tick(Duration::ZERO))
+    }
+
+    /// Only `Foreign` is told apart from the other outcomes.
+    fn recover_later_by(self, pool: &dyn Any) -> Recovered {
+        let pool = pool.downcast_ref::<shared::Pool<Value<SECOND>>>().unwrap();
+        let is_set = pool.recover_after(self, Duration::ZERO);
+        shared::tick(Duration::ZERO);
+        if is_set { Recovered::Kept } else { Recovered::Foreign }
+    }
+
+    fn release_around<R>(self, job: impl FnOnce() -> R) -> Option<R> {
+        let _reading = self.borrow();
+        self.release();
+        Some(job())
+    }
+
+    fn set_and_cancel_timer(&self) {
+        let Some(sign) = self.pool_sign().sign().map(String::from) else { return };
+        assert!(shared::recover_after(sign, self, Duration::ZERO) && shared::cancel_recover(self));
         shared::tick(Duration::ZERO);
     }
 
@@ -159,7 +194,7 @@ impl Real {
     fn configure(&mut self, key: Key, settings: Settings) {
         let pool: Box<dyn Any> = with!(key, {
             let mut builder =
-                Pool::builder(NAMES[key.sign], || made(V::default())).max_size(settings.max_size);
+                Pool::builder(NAMES[key.sign], || made(V::default())).max_size(settings.max_size).initial_size(settings.initial_size).grow_by(settings.grow_by);
             if settings.hooks {
                 let hook = |callback| move |value: &mut V| call(callback, value.0);
                 builder = builder
@@ -196,16 +231,28 @@ impl Real {
                 Way::Pool(sign) => self.handle::<Pool<V>>(Key { sign, ..key }).recover(item),
                 Way::Release => release(item),
                 Way::ByClass => recover_by_class(item),
-                Way::Later(sign) => {
-                    item.recover_later(NAMES[sign]);
+                Way::Later(sign) | Way::AfterRemoval(sign) => {
+                    let finish = item.recover_later(NAMES[sign]);
+                    if let Way::AfterRemoval(_) = way {
+                        remove_by_sign(NAMES[sign]);
+                    }
+                    drop(other_handle);
+                    finish();
                     return Answer::Nothing;
                 }
+                Way::LaterByPool(sign) => {
+                    item.recover_later_by(&self.handle::<Pool<V>>(Key { sign, ..key }))
+                }
+                Way::RecoverIf => return Answer::Count(recover_if(&mut vec![item], |_| true)),
             };
             if outcome == Recovered::Foreign && key.shared {
                 self.stale_leases.pop();
                 self.hold(key, other_handle);
             }
-            Answer::Outcome(outcome)
+            match way {
+                Way::LaterByPool(_) => Answer::Count((outcome == Recovered::Foreign).into()),
+                _ => Answer::Outcome(outcome),
+            }
         })
     }
 
@@ -229,9 +276,40 @@ impl Real {
                 }
                 return self.hold(key, items);
             }),
-            Op::Spawn(key) => with!(key, { _ = Spawner::new(self.handle::<Pool<V>>(key)).spawn() }),
+            Op::GetIdle(key) => with!(key, {
+                let item = self.handle::<Pool<V>>(key).get_idle();
+                return self.hold(key, item);
+            }),
+            Op::Spawn(key, count) => with!(key, {
+                Spawner::new(self.handle::<Pool<V>>(key)).max_live(2).spawn_many(count);
+            }),
+            Op::Private(key) => with!(key, {
+                let pool = Pool::builder(NAMES[key.sign], || made(V::default())).private();
+                let pool = pool.on_destroy(|value| call(Callback::Destroy, value.0)).build();
+                pool.recover(pool.get());
+            }),
+            Op::PlanPool(key, goal) => with!(key, {
+                return Answer::Count(Prewarm::new().pool(&self.handle::<Pool<V>>(key), goal).run().done);
+            }),
+            Op::SetMaxSize(key, size) => with!(key, { self.handle::<Pool<V>>(key).set_max_size(size) }),
+            Op::ClearPool(key) => return Answer::Count(with!(key, { self.handle::<Pool<V>>(key).clear() })),
+            Op::ResetStats(sign) => get_pool_by_sign(NAMES[sign]).reset_stats(),
+            Op::TrimUnused(sign) => return Answer::Count(get_pool_by_sign(NAMES[sign]).trim_unused()),
             Op::New(key) => with!(key, { _ = self.hold(key, [Item::new(V::new())]) }),
-            Op::Recover(..) | Op::Drop(_) if self.held.is_empty() => {}
+            Op::Recover(..) | Op::Drop(_) | Op::RecoverBorrowed(_) | Op::CancelledTimer(_) if self.held.is_empty() => {}
+            Op::RecoverBorrowed(at) => {
+                let (_, key, item) = self.held.remove(at % self.held.len());
+                with!(key, {
+                    let item = *item.downcast::<Item<V>>().unwrap();
+                    let sign = Item::pool_sign(&item).sign().map(String::from);
+                    let taken = item.release_around(|| sign.and_then(get_item::<V>));
+                    return self.hold(key, taken.flatten());
+                })
+            }
+            Op::CancelledTimer(at) => {
+                let (_, key, item) = &self.held[at % self.held.len()];
+                with!(key, { item.downcast_ref::<Item<V>>().unwrap().set_and_cancel_timer() })
+            }
             Op::Recover(way, _, at) => return self.recover_held(way, at),
             Op::RecoverMany(key) => with!(key, {
                 let batch: Vec<_>;

@@ -1,6 +1,7 @@
 //! What the pools should do, with lists and numbers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::RangeBounds;
 
 use super::*;
 
@@ -10,12 +11,20 @@ struct Lane {
     /// With the time of the `build`.
     settings: (usize, Settings),
     peak: usize,
+    /// The fewest idle items since the last trim.
+    unused: usize,
     hits: usize,
     misses: usize,
     discarded: usize,
     dropped: usize,
     ignored: usize,
     mismatches: usize,
+}
+
+impl Lane {
+    fn note_unused(&mut self) {
+        self.unused = self.unused.min(self.idle.len());
+    }
 }
 
 #[derive(Default)]
@@ -27,6 +36,10 @@ pub struct Model {
     held: Vec<(usize, Key)>,
     /// The pool that counts each item in use.
     origins: HashMap<usize, Key>,
+    /// The items in use whose sign was removed while it had hooks.
+    owed_hooks: HashSet<usize>,
+    /// An idle item that takes must pass over.
+    borrowed: Option<usize>,
     stale_leases: Vec<Key>,
     trap: Trap,
     panicked: bool,
@@ -122,8 +135,16 @@ impl Model {
         self.destroyed += 1;
     }
 
+    fn pop(&mut self, key: Key) -> Option<usize> {
+        let borrowed = self.borrowed;
+        let lane = self.lane(key);
+        let item = lane.idle.remove(lane.idle.iter().rposition(|item| Some(*item) != borrowed)?);
+        lane.note_unused();
+        Some(item)
+    }
+
     fn reuse(&mut self, key: Key) -> Option<usize> {
-        while let Some(item) = self.lane(key).idle.pop() {
+        while let Some(item) = self.pop(key) {
             if self.keeps(key, item) {
                 self.lane(key).hits += 1;
                 return Some(item);
@@ -134,17 +155,33 @@ impl Model {
             }
         }
         let others_wait =
-            self.lanes.iter().any(|(other, lane)| other.sign == key.sign && !lane.idle.is_empty());
+            self.lanes.iter().any(|(other, lane)| other.sign == key.sign && *other != key && !lane.idle.is_empty());
         self.lane(key).misses += 1;
         self.lane(key).mismatches += usize::from(others_wait);
         None
     }
 
     fn take(&mut self, key: Key, create: bool) -> Option<usize> {
-        let item = match self.reuse(key) {
-            None if create && !self.panicked => self.factory(),
-            reused => reused,
+        self.take_growing(key, create.then_some(1))
+    }
+
+    /// A miss makes `grow_by` items.
+    fn take_growing(&mut self, key: Key, grow_by: Option<usize>) -> Option<usize> {
+        let item = match (self.reuse(key), grow_by) {
+            (None, Some(count)) if !self.panicked => {
+                self.prewarm(key, count.saturating_sub(1));
+                self.factory()
+            }
+            (reused, _) => reused,
         }?;
+        self.hand_out(key, item)
+    }
+
+    fn take_by_handle(&mut self, key: Key) -> usize {
+        self.take_growing(key, Some(self.handles[&key].1.grow_by)).unwrap()
+    }
+
+    fn hand_out(&mut self, key: Key, item: usize) -> Option<usize> {
         self.origins.insert(item, key);
         self.lane(key).peak = self.in_use(key).max(self.lane(key).peak);
         if !self.hook(key, Callback::Take, item) {
@@ -163,6 +200,7 @@ impl Model {
     fn recover(&mut self, key: Key, item: usize) -> Recovered {
         let accepted = self.hook(key, Callback::Recover, item) && self.keeps(key, item);
         self.origins.remove(&item);
+        self.owed_hooks.remove(&item);
         if accepted && self.lane(key).idle.len() < self.cap(key) {
             self.lane(key).idle.push(item);
             return Recovered::Kept;
@@ -173,6 +211,10 @@ impl Model {
 
     fn release(&mut self, item: usize) -> Recovered {
         let Some(origin) = self.origins.get(&item) else {
+            if self.owed_hooks.remove(&item) {
+                self.call(Callback::Recover, item);
+                self.call(Callback::Destroy, item);
+            }
             self.destroyed += 1;
             return Recovered::Discarded;
         };
@@ -196,7 +238,7 @@ impl Model {
         let under = |sign| Key { sign, ..key };
         let outcome = match way {
             Way::Sign(sign) => self.recover(under(sign), item),
-            Way::Pool(sign) => {
+            Way::Pool(sign) | Way::LaterByPool(sign) => {
                 self.use_handle(under(sign));
                 self.recover_strictly(under(sign), item)
             }
@@ -204,10 +246,70 @@ impl Model {
                 self.recover(under(CLASS_SIGN), item)
             }
             Way::Later(sign) if key.shared => self.recover(under(sign), item),
-            Way::Release | Way::ByClass | Way::Later(_) => self.release(item),
+            Way::AfterRemoval(sign) => {
+                if key.shared {
+                    // The timer's lane takes the place of the item's own.
+                    self.lane(under(sign));
+                    self.owed_hooks.remove(&item);
+                    self.origins.insert(item, under(sign));
+                }
+                self.remove(sign);
+                self.release(item)
+            }
+            Way::Release | Way::ByClass | Way::Later(_) | Way::RecoverIf => self.release(item),
         };
         self.stale_leases.extend((key.shared && outcome != Recovered::Foreign).then_some(key));
-        if matches!(way, Way::Later(_)) { Answer::Nothing } else { Answer::Outcome(outcome) }
+        match way {
+            Way::Later(_) | Way::AfterRemoval(_) => Answer::Nothing,
+            Way::LaterByPool(_) => Answer::Count((outcome == Recovered::Foreign).into()),
+            Way::RecoverIf => Answer::Count(1),
+            _ => Answer::Outcome(outcome),
+        }
+    }
+
+    /// The item is idle at once if it fits, and its hooks run after the take.
+    fn recover_borrowed(&mut self, at: usize) -> Answer {
+        let (item, key) = self.held.remove(at % self.held.len());
+        let Some(&key) = self.origins.get(&item).filter(|_| key.shared) else {
+            self.release(item);
+            return Answer::Items(Vec::new());
+        };
+        self.origins.remove(&item);
+        let fits = self.lane(key).idle.len() < self.cap(key);
+        self.lane(key).idle.extend(fits.then_some(item));
+        self.borrowed = Some(item);
+        let taken = self.hold(key, 1, false);
+        self.borrowed = None;
+        if !(self.hook(key, Callback::Recover, item) && self.keeps(key, item) && fits) {
+            self.lane(key).idle.retain(|other| *other != item);
+            self.lane(key).note_unused();
+            self.discard(key, item);
+        }
+        taken
+    }
+
+    fn remove(&mut self, sign: usize) -> usize {
+        let count = self.truncate(sign, 0);
+        for (item, key) in self.origins.clone() {
+            if key.sign == sign && self.settings(key).hooks {
+                self.owed_hooks.insert(item);
+            }
+        }
+        self.lanes.retain(|(key, _)| key.sign != sign);
+        self.origins.retain(|_, key| key.sign != sign);
+        count
+    }
+
+    fn keys_of(&self, sign: usize) -> Vec<Key> {
+        self.lanes.iter().map(|(key, _)| *key).filter(|key| key.sign == sign).collect()
+    }
+
+    /// Destroys the idle items at these positions.
+    fn evict(&mut self, key: Key, range: impl RangeBounds<usize>) -> usize {
+        let items: Vec<_> = self.lane(key).idle.drain(range).collect();
+        self.lane(key).note_unused();
+        items.iter().for_each(|item| self.destroy(key, *item));
+        items.len()
     }
 
     fn prewarm(&mut self, key: Key, goal: usize) -> usize {
@@ -236,6 +338,14 @@ impl Model {
         self.builds += 1;
         self.handles.insert(key, (self.builds, settings));
         self.use_handle(key);
+        self.prewarm(key, settings.initial_size);
+    }
+
+    /// Builds the handle, if there is none.
+    fn have_handle(&mut self, key: Key) {
+        if !self.handles.contains_key(&key) {
+            self.use_handle(key);
+        }
     }
 
     fn use_handle(&mut self, key: Key) {
@@ -243,10 +353,8 @@ impl Model {
             return self.configure(key, Settings::default());
         };
         self.lane(key).settings = settings;
-        while self.lane(key).idle.len() > self.cap(key) {
-            let item = self.lane(key).idle.pop().unwrap();
-            self.destroy(key, item);
-        }
+        let kept = self.cap(key).min(self.lane(key).idle.len());
+        self.evict(key, kept..);
     }
 
     fn truncate(&mut self, sign: usize, mut keep: usize) -> usize {
@@ -257,6 +365,7 @@ impl Model {
             {
                 evicted
                     .extend(lane.idle.drain(keep.min(lane.idle.len())..).map(|item| (*key, item)));
+                lane.note_unused();
                 keep -= lane.idle.len();
             }
         }
@@ -270,23 +379,76 @@ impl Model {
             Op::GetOrCreate(key, _) => self.hold(key, 1, true),
             Op::CreateByClass(key) => self.hold(Key { sign: CLASS_SIGN, ..key }, 1, true),
             Op::PoolGet(key, count) => {
-                if count > 0 || !self.handles.contains_key(&key) {
-                    self.use_handle(key);
-                }
-                self.hold(key, count, true)
+                if count > 0 { self.use_handle(key) } else { self.have_handle(key) }
+                let items: Vec<_> = (0..count).map(|_| self.take_by_handle(key)).collect();
+                self.held.extend(items.iter().map(|item| (*item, key)));
+                Answer::Items(items)
             }
-            Op::Spawn(key) => {
+            Op::GetIdle(key) => {
                 self.use_handle(key);
-                let item = self.take(key, true).unwrap();
-                self.release(item);
+                self.hold(key, 1, false)
+            }
+            Op::Spawn(key, count) => {
+                self.use_handle(key);
+                let mut live = Vec::new();
+                for _ in 0..count {
+                    if live.len() == 2 {
+                        self.release(live.remove(0));
+                    }
+                    live.push(self.take_by_handle(key));
+                }
+                live.into_iter().for_each(|item| _ = self.release(item));
                 Answer::Nothing
+            }
+            Op::Private(_) => {
+                let item = self.factory().unwrap();
+                self.call(Callback::Destroy, item);
+                self.destroyed += 1;
+                Answer::Nothing
+            }
+            Op::PlanPool(key, goal) => {
+                if goal > 0 { self.use_handle(key) } else { self.have_handle(key) }
+                self.answer(Op::Plan(key, goal))
+            }
+            Op::SetMaxSize(key, size) => {
+                self.have_handle(key);
+                self.handles.get_mut(&key).unwrap().1.max_size = size;
+                self.use_handle(key);
+                Answer::Nothing
+            }
+            Op::ClearPool(key) => {
+                self.have_handle(key);
+                let is_open = self.keys_of(key.sign).contains(&key);
+                Answer::Count(if is_open { self.evict(key, ..) } else { 0 })
+            }
+            Op::ResetStats(sign) => {
+                for key in self.keys_of(sign) {
+                    let (peak, lane) = (self.in_use(key), self.lane(key));
+                    let Lane { idle, settings, unused, .. } = std::mem::take(lane);
+                    *lane = Lane { idle, settings, unused, peak, ..Lane::default() };
+                }
+                Answer::Nothing
+            }
+            Op::TrimUnused(sign) => {
+                let keys = self.keys_of(sign);
+                let trim = |key| {
+                    let lane = self.lane(key);
+                    let spare = lane.idle.len().saturating_sub(lane.settings.1.initial_size);
+                    let count = spare.min(lane.unused);
+                    lane.unused = lane.idle.len() - count;
+                    (key, count)
+                };
+                let counts: Vec<_> = keys.into_iter().map(trim).collect();
+                Answer::Count(counts.into_iter().map(|(key, count)| self.evict(key, ..count)).sum())
             }
             Op::New(key) => {
                 let item = self.new_item();
                 self.held.push((item, key));
                 Answer::Nothing
             }
-            Op::Recover(..) | Op::Drop(_) if self.held.is_empty() => Answer::Nothing,
+            Op::CancelledTimer(_) => Answer::Nothing,
+            Op::Recover(..) | Op::Drop(_) | Op::RecoverBorrowed(_) if self.held.is_empty() => Answer::Nothing,
+            Op::RecoverBorrowed(at) => self.recover_borrowed(at),
             Op::Recover(way, _, at) => self.recover_held(way, at),
             Op::RecoverMany(key) => {
                 let fits = |(_, other): &(usize, Key)| Key { sign: key.sign, ..*other } == key;
@@ -332,18 +494,14 @@ impl Model {
                     refused.extend(
                         lane.idle.iter().filter(|item| *item % 2 == 0).map(|item| (*other, *item)),
                     );
+                    lane.unused = lane.idle[..lane.unused].iter().filter(|item| *item % 2 == 1).count();
                     lane.idle.retain(|item| item % 2 == 1);
                 }
                 refused.iter().for_each(|&(key, item)| self.destroy(key, item));
                 Answer::Count(refused.len())
             }
             Op::Truncate(sign, len, _) => Answer::Count(self.truncate(sign, len)),
-            Op::Remove(sign) => {
-                let count = self.truncate(sign, 0);
-                self.lanes.retain(|(key, _)| key.sign != sign);
-                self.origins.retain(|_, key| key.sign != sign);
-                Answer::Count(count)
-            }
+            Op::Remove(sign) => Answer::Count(self.remove(sign)),
         }
     }
 

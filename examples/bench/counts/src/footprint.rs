@@ -1,0 +1,63 @@
+//! What the pool adds to a game with many pooled types, against the same game on `Box`.
+
+use std::process::Command;
+use std::time::Instant;
+
+use crate::tools::{Result, build, output_of, verdict};
+
+const GAME: &str = "many_types";
+const POOL_AND_BOXES: [&[&str]; 2] = [&[], &["--features", "boxes"]];
+const MOST_DEBUG_CODE: f64 = 4.0;
+const MOST_THREAD_LOCAL_BYTES: f64 = 8.0 * 1024.0;
+/// Shown but not checked, since a time depends on what else the machine is doing.
+const BUILD_TIME_GOAL: f64 = 10.0;
+const BUILDS: usize = 3;
+
+/// The bytes of the named sections of a program.
+fn bytes(program: &str, profile: &str, flags: &[&str], sections: &[&str]) -> Result<f64> {
+    let sizes = output_of(Command::new("size").arg("-A").arg(build(program, profile, flags)?))?;
+    let mut sum = 0.0;
+    for line in sizes.lines() {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [name, size, _] if sections.contains(&name) => sum += size.parse::<f64>()?,
+            _ => {}
+        }
+    }
+    if sum == 0.0 { Err(format!("{program} has none of {sections:?}").into()) } else { Ok(sum) }
+}
+
+/// The median seconds to build the game alone, with its dependencies built. The two take turns.
+fn build_times() -> Result<[f64; 2]> {
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..BUILDS {
+        for (flags, times) in POOL_AND_BOXES.iter().zip(&mut times) {
+            let source = concat!(env!("CARGO_MANIFEST_DIR"), "/src/bin/many_types.rs");
+            std::fs::File::open(source)?.set_modified(std::time::SystemTime::now())?;
+            let start = Instant::now();
+            build(GAME, "release", flags)?;
+            times.push(start.elapsed().as_secs_f64());
+        }
+    }
+    Ok(times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[BUILDS / 2]
+    }))
+}
+
+/// Prints the table, and tells whether the sizes are within their limits.
+pub fn check() -> Result<bool> {
+    println!("\n| 100 types, 400 call sites | pool | `Box` | ratio | limit |\n|---|--:|--:|--:|--:|");
+    let row = |name: &str, [pool, boxes]: [f64; 2], limit: f64| {
+        let (ratio, holds) = (pool / boxes, pool / boxes <= limit);
+        println!("| {name} | {pool:.2} | {boxes:.2} | {ratio:.1} | {limit}{} |", verdict(holds));
+        holds
+    };
+    let [pool, boxes] = POOL_AND_BOXES.map(|flags| bytes(GAME, "dev", flags, &[".text"]));
+    let is_small = row("debug code, MB", [pool? / 1e6, boxes? / 1e6], MOST_DEBUG_CODE);
+    row("release build, seconds", build_times()?, BUILD_TIME_GOAL);
+
+    let storage = bytes(env!("CARGO_PKG_NAME"), "release", &[], &[".tdata", ".tbss"])?;
+    let fits = storage <= MOST_THREAD_LOCAL_BYTES;
+    println!("\nThread-local storage: {storage} bytes, limit {MOST_THREAD_LOCAL_BYTES}{}", verdict(fits));
+    Ok(is_small && fits)
+}

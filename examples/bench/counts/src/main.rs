@@ -1,0 +1,69 @@
+//! Counts instructions with callgrind, and measures code. It prints two tables of the manual's
+//! performance page, and fails if a figure is over its limit. It needs Linux, valgrind and binutils.
+
+mod footprint;
+mod limits;
+mod paths;
+mod tools;
+
+use std::process::{Command, ExitCode};
+
+use limits::{CASES, Limit};
+use tools::{Result, build, output_of};
+
+/// The first argument of a process that runs one case.
+const CASE: &str = "--case";
+
+fn instructions(index: usize) -> Result<u64> {
+    let program = build(env!("CARGO_PKG_NAME"), CASES[index].profile, &[])?;
+    let report = program.with_extension(format!("{index}.callgrind"));
+    let mut valgrind = Command::new("valgrind");
+    valgrind.args(["--tool=callgrind", &format!("--toggle-collect={}", paths::COUNTED)]);
+    valgrind.arg(format!("--callgrind-out-file={}", report.display()));
+    output_of(valgrind.arg(&program).args([CASE, &index.to_string()]))?;
+    let report = std::fs::read_to_string(report)?;
+    let total = report.lines().find_map(|line| line.strip_prefix("totals: "));
+    match total.ok_or("callgrind gave no total")?.parse::<u64>()? {
+        0 => Err(format!("callgrind did not see {} run", paths::COUNTED).into()),
+        total => Ok((total as f64 / paths::TIMES as f64).round() as u64),
+    }
+}
+
+/// Prints the table, and tells whether every count is within its limit.
+fn check_instructions() -> Result<bool> {
+    println!("| path | instructions | limit |\n|---|--:|--:|");
+    let (mut all_hold, mut previous) = (true, 0);
+    for (index, case) in CASES.iter().enumerate() {
+        let count = instructions(index)?;
+        let limit = match case.limit {
+            Limit::None => None,
+            Limit::AtMost(limit) => Some(limit),
+            Limit::Above(more) => Some(previous + more),
+        };
+        let holds = limit.is_none_or(|limit| count <= limit);
+        let limit = limit.map(|limit| limit.to_string()).unwrap_or_default();
+        println!("| {} | {count} | {limit}{} |", case.name, tools::verdict(holds));
+        (all_hold, previous) = (all_hold && holds, count);
+    }
+    Ok(all_hold)
+}
+
+fn run() -> Result<bool> {
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [] => Ok(check_instructions()? & footprint::check()?),
+        [flag, index] if flag == CASE => {
+            (CASES.get(index.parse::<usize>()?).ok_or("no such case")?.run)();
+            Ok(true)
+        }
+        _ => Err("it takes no arguments".into()),
+    }
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(true) => return ExitCode::SUCCESS,
+        Ok(false) => eprintln!("error: a figure is over its limit"),
+        Err(error) => eprintln!("error: {error}"),
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,265 @@
+//! The paths whose instructions are counted. Each sets its pool up, and then calls `count`.
+
+use std::hint::black_box;
+
+use laya_pool::spawn::Spawner;
+use laya_pool::{
+    Pool, Pooled, Shared, clear_by_sign, create_by_class, get_item, get_item_by_class,
+    get_pool_by_sign, prewarm, recover, recover_by_class, shared,
+};
+
+/// How often each path runs while it is counted.
+pub const TIMES: usize = 20_000;
+
+/// Callgrind counts only while a function of this name runs.
+pub const COUNTED: &str = "laya_pool_counts::paths::counted";
+
+#[inline(never)]
+fn counted(job: &mut dyn FnMut()) {
+    black_box(job)();
+    // Keeps this from being a tail call.
+    black_box(());
+}
+
+#[inline(always)]
+fn count<R>(mut step: impl FnMut() -> R) {
+    counted(&mut || {
+        let mut left = TIMES;
+        while left > 0 {
+            step();
+            left -= 1;
+        }
+    });
+}
+
+struct Item([u64; 8]);
+
+impl Default for Item {
+    /// Not zeros, which would turn `Box::new` into a slower call to `calloc`.
+    #[inline]
+    fn default() -> Self {
+        Self([1; 8])
+    }
+}
+
+fn node() -> Shared<Item> {
+    Shared::default()
+}
+
+/// One write, which the optimiser cannot remove along with the allocation.
+#[inline(always)]
+fn touch(item: &mut Item) {
+    black_box(item).0[0] = 1;
+}
+
+/// A macro, so that a literal sign stays one.
+macro_rules! round_trip {
+    ($from:expr, $to:expr) => {{
+        let mut item = get_item_by_class::<Item>($from);
+        touch(&mut item);
+        recover($to, item);
+    }};
+}
+
+/// Counts takes alone, whose items stay in use.
+#[inline(always)]
+fn count_takes<T>(mut take: impl FnMut() -> T) {
+    let mut held = Vec::with_capacity(TIMES);
+    count(|| held.push(take()));
+}
+
+fn run_time_signs(signs: usize, len: usize) {
+    let signs: Vec<_> = (0..signs).map(|at| format!("a:{at:0width$}.ogg", width = len - 6)).collect();
+    signs.iter().for_each(|sign| round_trip!(sign, sign));
+    let mut signs = signs.iter().cycle();
+    count(|| signs.next().inspect(|sign| round_trip!(sign, sign)));
+}
+
+fn plain() -> Pool<Item> {
+    Pool::builder("Bullet", Item::default).initial_size(1).build()
+}
+
+fn hooked() -> Pool<Item> {
+    let builder = Pool::builder("Bullet", Item::default).initial_size(1);
+    builder.on_take(|item| item.0[1] = 1).on_recover(|item| item.0[1] = 0).build()
+}
+
+fn by_handle(pool: Pool<Item>) {
+    count(|| {
+        let mut item = pool.get();
+        touch(&mut item);
+        pool.recover(item)
+    });
+}
+
+fn by_guard(pool: Pool<Item>) {
+    count(|| touch(&mut pool.get_guard()));
+}
+
+pub fn boxes() {
+    count(|| touch(&mut Box::default()));
+}
+
+pub fn first_wave() {
+    prewarm("Bullet", TIMES, Item::default);
+    count_takes(|| get_item_by_class::<Item>("Bullet"));
+}
+
+pub fn first_wave_after_loader() {
+    let (is_loaded, may_end) = (std::sync::Barrier::new(2), std::sync::Barrier::new(2));
+    std::thread::scope(|scope| {
+        // It stays alive, so that this thread does not inherit its shard.
+        scope.spawn(|| (prewarm("Bullet", TIMES, Item::default), is_loaded.wait(), may_end.wait()));
+        is_loaded.wait();
+        count_takes(|| get_item_by_class::<Item>("Bullet"));
+        may_end.wait();
+    });
+}
+
+pub fn first_wave_shared() {
+    shared::prewarm("Node", TIMES, node);
+    count_takes(|| shared::get_item_by_class::<Item>("Node"));
+}
+
+pub fn literal() {
+    count(|| round_trip!("Bullet", "Bullet"));
+}
+
+pub fn literal_shared() {
+    count(|| {
+        let item = shared::get_item_by_class::<Item>("Node");
+        touch(&mut item.borrow_mut());
+        recover("Node", item)
+    });
+}
+
+pub fn long_literal() {
+    const PREFAB: &str = "resources/prefabs/bullets/plasma_bolt.lh";
+    const { assert!(PREFAB.len() == 40) };
+    count(|| round_trip!(PREFAB, PREFAB));
+}
+
+pub fn by_class() {
+    count(|| {
+        let mut item = create_by_class::<Item>();
+        touch(&mut item);
+        recover_by_class(item)
+    });
+}
+
+pub fn signs_of_28_bytes() {
+    run_time_signs(64, 28);
+}
+
+pub fn signs_of_60_bytes() {
+    run_time_signs(64, 60);
+}
+
+pub fn thousand_signs() {
+    run_time_signs(1_000, 10);
+}
+
+pub fn handle() {
+    by_handle(plain());
+}
+
+pub fn private_handle() {
+    by_handle(Pool::builder("Bullet", Item::default).private().build());
+}
+
+pub fn guard() {
+    by_guard(plain());
+}
+
+pub fn hooks_by_sign() {
+    hooked();
+    count(|| round_trip!("Bullet", "Bullet"));
+}
+
+pub fn hooks_by_handle() {
+    by_handle(hooked());
+}
+
+pub fn hooks_by_guard() {
+    by_guard(hooked());
+}
+
+pub fn miss_kept() {
+    count_takes(|| get_item_by_class::<Item>("Bullet"));
+}
+
+pub fn miss_dropped() {
+    count(|| touch(&mut get_item_by_class::<Item>("Bullet")));
+}
+
+pub fn empty() {
+    let _only = get_item_by_class::<Item>("Bullet");
+    count(|| black_box(get_item::<Item>("Bullet")));
+}
+
+/// The sign also holds idle items of the types `[u8; N]` for each `N` given.
+macro_rules! empty_beside {
+    ($($size:literal)*) => {{
+        $(recover("Bullet", get_item_by_class::<[u8; $size]>("Bullet"));)*
+        $(drop(get_item::<[u8; $size]>("Bullet"));)*
+        empty();
+    }};
+}
+
+pub fn empty_beside_one_type() {
+    empty_beside!(1);
+}
+
+pub fn empty_beside_many_types() {
+    empty_beside!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30);
+}
+
+pub fn other_sign() {
+    prewarm("Bullet", TIMES, Item::default);
+    count(|| round_trip!("Bullet", "Spent"));
+}
+
+pub fn full_pool() {
+    Pool::builder("Bullet", Item::default).initial_size(1).max_size(1).build();
+    count(|| recover("Bullet", Box::<Item>::default()));
+}
+
+pub fn second_recover() {
+    let item = node();
+    count(|| recover("Node", &item));
+}
+
+pub fn len() {
+    prewarm("Bullet", 1, Item::default);
+    count(|| black_box(get_pool_by_sign("Bullet").len()));
+}
+
+pub fn prewarm_and_clear() {
+    counted(&mut || _ = (prewarm("Bullet", TIMES, Item::default), clear_by_sign("Bullet")));
+}
+
+pub fn batch() {
+    let (pool, mut items) = (plain(), Vec::<Pooled<Item>>::new());
+    let mut round = || (pool.get_many(100, &mut items), pool.recover_many(&mut items));
+    round();
+    counted(&mut || (0..TIMES / 100).for_each(|_| _ = round()));
+}
+
+macro_rules! spawn_and_despawn {
+    ($pool:expr) => {{
+        let mut spawner = Spawner::new($pool);
+        spawner.spawn_many(100);
+        count(|| {
+            let id = spawner.spawn();
+            spawner.despawn(id)
+        });
+    }};
+}
+
+pub fn spawner() {
+    spawn_and_despawn!(plain());
+}
+
+pub fn spawner_shared() {
+    spawn_and_despawn!(shared::Pool::builder("Node", node).build());
+}

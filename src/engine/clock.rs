@@ -1,0 +1,64 @@
+//! A thread's game clock, which holds the shared items whose recover is delayed.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{AnyNode, Hold, Key, Kind, Local, Marker, To};
+use crate::panics::Panics;
+use crate::timers::Timers;
+
+/// A live item, and the lane to recover it to. It is a lane and not a sign, so that a timer cannot
+/// bring a removed sign back.
+type Delayed = (Rc<dyn AnyNode>, Hold<Local>);
+
+struct Clock(RefCell<Timers<Delayed>>);
+
+thread_local! {
+    static CLOCK: Clock = const { Clock(RefCell::new(Timers::new())) };
+}
+
+impl Drop for Clock {
+    fn drop(&mut self) {
+        // Never resumed: a panic that left a thread-local's destructor would abort the process.
+        let mut panics = Panics::default();
+        for (node, hold) in self.0.get_mut().drain() {
+            panics.drop(node);
+            panics.drop(hold);
+        }
+    }
+}
+
+fn with_timers<R>(job: impl FnOnce(&mut Timers<Delayed>) -> R) -> Option<R> {
+    CLOCK.try_with(|clock| job(&mut clock.0.borrow_mut())).ok()
+}
+
+/// Sets or replaces an item's timer, unless a recover at `to` would do nothing now.
+pub fn schedule(marker: &Marker, to: To<'_, Local>, delay: Duration) -> bool {
+    let is_foreign = || matches!(to, To::Pool(config) if config.turns_away(marker.lane().as_ref()));
+    if !marker.is_live() || is_foreign() {
+        return false;
+    }
+    let (node, life) = (marker.node(), marker.life());
+    let hold = Local::hold(&Key::new(to, node.item_type()));
+    cancel(marker);
+    // Either call can run a hook or a destructor, which can recover the item.
+    let Some(hold) = hold.filter(|_| marker.life() == life) else { return false };
+    marker.timer.set(with_timers(|timers| timers.set(delay, (node, hold))));
+    marker.is_observed.set(true);
+    marker.timer.get().is_some()
+}
+
+/// Tells whether the item had a timer.
+pub fn cancel(marker: &Marker) -> bool {
+    marker.timer.take().and_then(|timer| with_timers(|timers| timers.cancel(timer))).is_some()
+}
+
+pub fn tick(dt: Duration) {
+    let Some(tick) = with_timers(|timers| timers.advance(dt)) else { return };
+    while let Some((node, hold)) = with_timers(|timers| timers.pop_due(tick)).flatten() {
+        node.marker().timer.set(None);
+        let ticket = node.marker().end();
+        Local::recover(&To::Lane(hold.lane()), node.item_type(), node, ticket);
+    }
+}

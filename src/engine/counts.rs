@@ -1,0 +1,144 @@
+//! What a lane counts, apart from its shards' hits.
+
+use std::panic::Location;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Counts {
+    /// Idle items plus items in use, so a warm take or recover leaves it alone. It changes only
+    /// while a shard is locked too, or after a removal.
+    pub total: usize,
+    /// The number of [`Hold`](super::Hold)s on the lane.
+    pub holds: usize,
+    /// While one shard works alone, the idle items of the others.
+    pub frozen: usize,
+    pub is_removed: bool,
+    pub history: History,
+}
+
+impl Counts {
+    /// Whether the lane was removed, and its last item and hold are gone.
+    #[inline]
+    pub fn is_finished(&self) -> bool {
+        self.is_removed && self.total == 0 && self.holds == 0
+    }
+}
+
+/// The events since the counts were last reset. Each kind of event has its one function here.
+#[derive(Clone, Default)]
+pub struct History {
+    pub hits: u64,
+    /// Hits whose item `keep_if` then refused.
+    pub false_hits: u64,
+    pub misses: u64,
+    pub mismatches: u64,
+    pub discarded: u64,
+    pub dropped: u64,
+    pub ignored: u64,
+    /// Recovers through a weak handle that was never set.
+    pub unset_handles: u64,
+    /// Items that came into use in another way than by a hit, or were in use at the reset.
+    pub entered: u64,
+    /// Misses that an item was then made for.
+    pub created: u64,
+    /// Further items that `grow_by` made.
+    pub grown: u64,
+    /// Items lost for another reason than the pool's size.
+    pub lost: u64,
+    /// Idle items that a clear, a truncation or a `retain` destroyed.
+    pub cleared: u64,
+    /// The most items that pre-warming has left waiting.
+    pub prewarmed: usize,
+    /// The most items that the lane has had after pre-warming, with those in use.
+    pub supply: usize,
+    /// Items that were recovered here, but did not come from here.
+    pub adopted: u64,
+    /// The sign that most of those came from, or `None` for items without one.
+    pub source: Option<Arc<str>>,
+    source_lead: u64,
+    next_sample: u64,
+    /// How often misses began again after some hits.
+    pub relapses: u64,
+    /// The most hits between two misses.
+    pub longest_run: u64,
+}
+
+impl History {
+    pub fn starting_with(idle: usize, in_use: usize) -> Self {
+        Self { prewarmed: idle, supply: idle + in_use, entered: in_use as u64, ..Self::default() }
+    }
+
+    /// Counts a miss, and the `run` of hits that it ends.
+    #[inline]
+    pub fn miss(&mut self, run: u64) {
+        if run > 0 && self.misses > 0 {
+            self.relapses += 1;
+            self.longest_run = self.longest_run.max(run);
+        }
+        self.hits += run;
+        self.misses += 1;
+    }
+
+    /// Counts a factory's item that a take hands out.
+    #[inline]
+    pub fn admit(&mut self) {
+        self.entered += 1;
+        self.answer_miss();
+    }
+
+    /// A new item answers a miss, whether a factory made it or the caller did and recovers it.
+    #[inline]
+    fn answer_miss(&mut self) {
+        self.created = self.misses.min(self.created + 1);
+    }
+
+    /// Counts a recover of an item from elsewhere. Returns `true` for the few whose source should be
+    /// looked up for `note_source`, which costs as much as the recover.
+    #[inline]
+    pub fn adopt(&mut self, has_sign: bool) -> bool {
+        self.adopted += 1;
+        if !has_sign {
+            self.answer_miss();
+        }
+        self.adopted >= self.next_sample
+    }
+
+    pub fn note_source(&mut self, source: Option<Arc<str>>) {
+        // A prime, so that sources which take turns are all seen.
+        self.next_sample = self.adopted + 31;
+        // A majority vote: a source that sends more than half of the items ends up in the lead.
+        if self.source.as_ref().map(Arc::as_ptr) == source.as_ref().map(Arc::as_ptr) {
+            self.source_lead += 1;
+        } else if self.source_lead > 0 {
+            self.source_lead -= 1;
+        } else {
+            (self.source, self.source_lead) = (source, 1);
+        }
+    }
+
+    /// Counts an item that did not fit.
+    pub fn overflow(&mut self) {
+        self.discarded += 1;
+    }
+
+    /// Counts an item that `keep_if` or a panic in a hook turned away.
+    pub fn refuse(&mut self) {
+        self.discarded += 1;
+        self.lost += 1;
+    }
+
+    /// Counts a pre-warmed item, which brought the lane to these sizes.
+    #[inline]
+    pub fn prewarm(&mut self, idle: usize, total: usize) {
+        self.prewarmed = self.prewarmed.max(idle);
+        self.supply = self.supply.max(total);
+    }
+}
+
+/// What became of the items that one place in the user's code took. Only `track-sites` makes these.
+#[derive(Clone, Copy)]
+pub struct SiteCount {
+    pub at: &'static Location<'static>,
+    pub in_use: u64,
+    pub dropped: u64,
+}

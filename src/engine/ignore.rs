@@ -1,0 +1,90 @@
+//! Counting a recover that does nothing. Only shared items have those.
+
+use super::search::Search;
+use super::{Config, ItemType, Key, Kind, LanePtr, Local, Marker, To};
+use crate::stats::Recovered;
+
+/// A weak handle that leads to no item.
+#[derive(Clone, Copy)]
+pub struct Dead {
+    pub item_type: ItemType,
+    /// Whether it is the default one, which never led to any.
+    pub is_unset: bool,
+}
+
+/// It registers no sign, except a typed pool's.
+#[cold]
+#[inline(never)]
+pub fn ignore(key: &Key<'_, Local>, marker: Option<&Marker>) -> Recovered {
+    if let To::Pool(config) = key.to {
+        warn_of_second_recover(config);
+    }
+    let lane = match key.to {
+        To::Origin | To::OriginOrClass => marker.and_then(Marker::lane),
+        _ => find(key),
+    };
+    if let Some(lane) = lane {
+        lane.counts().history.ignored += 1;
+    }
+    Recovered::Ignored
+}
+
+#[inline(never)]
+fn warn_of_second_recover(config: &Config<Local>) {
+    let (sign, name) = (&config.sign, config.item_type.name());
+    log::warn!("pool {sign:?} ignored a {name} that was already recovered");
+}
+
+impl Dead {
+    #[cold]
+    #[inline(never)]
+    pub fn ignore(self, to: To<'_, Local>) -> Recovered {
+        if !self.is_unset {
+            return ignore(&Key::new(to, self.item_type), None);
+        }
+        if let Some(lane) = self.complain(to) {
+            lane.counts().history.ignored += 1;
+        }
+        Recovered::Ignored
+    }
+
+    /// Makes the use of an unset handle known, since the item that it was meant for now leaks.
+    /// Returns the lane that `to` names.
+    #[cold]
+    #[inline(never)]
+    pub fn complain(self, to: To<'_, Local>) -> Option<LanePtr<Local>> {
+        if !self.is_unset {
+            return None;
+        }
+        log::warn!(
+            "a recover did nothing, because its WeakShared<{}> was never set. If it is a node's \
+             handle to itself, implement Construct in place of deriving Default",
+            self.item_type.name()
+        );
+        let named = find(&Key::new(to, self.item_type));
+        if let Some(lane) = named.clone().or_else(|| self.likely_lane()) {
+            lane.counts().history.unset_handles += 1;
+        }
+        named
+    }
+
+    /// The lane of this type that has the most items, for a recover that names no sign.
+    fn likely_lane(self) -> Option<LanePtr<Local>> {
+        Local::read(|table| {
+            let lanes = table.signs().filter_map(|sign| table.find(sign, self.item_type.id()));
+            lanes.max_by_key(|lane| lane.counts().total)
+        })?
+    }
+}
+
+#[inline(always)]
+fn find(key: &Key<'_, Local>) -> Option<LanePtr<Local>> {
+    let key = key.at(if let To::Sign(sign) = key.to { To::KnownSign(sign) } else { key.to });
+    let mut search = Search::new(&key);
+    loop {
+        let lane = search.next()?;
+        if search.enter(&lane).is_some() {
+            return Some(lane);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Hooks that a borrowed shared item is owed, and that run when its last borrow ends.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::{AnyNode, Hooks, Local, Marker, Step};
+use crate::panics::Panics;
+
+struct Owed {
+    hooks: Hooks<Local>,
+    step: Step,
+    life: u64,
+    /// Only a second one allocates, as when a borrowed item is recovered and then let go.
+    next: Option<Box<Owed>>,
+}
+
+#[derive(Clone, Copy, Default)]
+enum State {
+    #[default]
+    Clear,
+    Waiting,
+    /// The hooks borrow the item too, and the end of their borrows must not start them again.
+    Running,
+}
+
+#[derive(Default)]
+pub struct Pending {
+    state: Cell<State>,
+    first: Cell<Option<Owed>>,
+}
+
+impl Pending {
+    #[inline(always)]
+    pub fn is_clear(&self) -> bool {
+        matches!(self.state.get(), State::Clear)
+    }
+}
+
+/// Runs an item's pending hooks when dropped. It must be dropped after the borrow that it goes with.
+pub struct Settle<'a>(&'a Marker);
+
+impl Drop for Settle<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if let State::Waiting = self.0.pending.state.get() {
+            self.0.run_pending();
+        }
+    }
+}
+
+impl Marker {
+    #[inline]
+    pub fn settle_after(&self) -> Settle<'_> {
+        Settle(self)
+    }
+
+    pub(super) fn postpone(&self, hooks: &Hooks<Local>, step: Step) {
+        let owed = Owed { hooks: hooks.clone(), step, life: self.life(), next: None };
+        let first = match self.pending.first.take() {
+            None => owed,
+            Some(mut first) => {
+                let mut end = &mut first.next;
+                while let Some(later) = end {
+                    end = &mut later.next;
+                }
+                *end = Some(Box::new(owed));
+                first
+            }
+        };
+        self.pending.first.set(Some(first));
+        if self.pending.is_clear() {
+            self.pending.state.set(State::Waiting);
+        }
+    }
+
+    #[cold]
+    fn run_pending(&self) {
+        let mut node = self.node();
+        Panics::defer(|panics| {
+            while !node.is_borrowed() {
+                let Some(mut owed) = self.pending.first.take() else {
+                    return self.pending.state.set(State::Clear);
+                };
+                self.pending.first.set(owed.next.take().map(|next| *next));
+                self.pending.state.set(State::Running);
+                self.run_owed(&mut node, &owed, panics);
+                panics.drop(owed);
+                self.pending.state.set(State::Waiting);
+            }
+        });
+    }
+
+    fn run_owed(&self, node: &mut Rc<dyn AnyNode>, owed: &Owed, panics: &mut Panics) {
+        let mut step = owed.step;
+        if step == Step::Keep {
+            // The item has held its place in the pool so far, and loses it if it is refused.
+            let is_kept = owed.hooks.vet(node, panics);
+            if is_kept || self.life() != owed.life || !self.withdraw(false) {
+                return;
+            }
+            self.lane().inspect(|lane| lane.counts().history.refuse());
+            step = Step::Destroy;
+        }
+        // A factory may have put the item back in use since the pool let it go.
+        if step != Step::Destroy || self.life() == owed.life {
+            panics.catch(|| owed.hooks.run(node, step));
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! Telling from the counts what looks wrong, and what to do about it.
+//!
+//! A mistake often has several symptoms: a leak also makes the pool look too small. Each rule here
+//! steps back where another names the cause.
+
+use super::table::escape;
+use super::{Remark, RemarkKind};
+use crate::engine::SiteCount;
+use crate::engine::bulk::Survey;
+
+/// A pool is too large from this many times its peak, plus `OVERSIZE_MARGIN`.
+const OVERSIZE_FACTOR: usize = 3;
+/// Keeps small pools, where a few spare items cost nothing, out of the remarks.
+const OVERSIZE_MARGIN: usize = 16;
+/// Fewer new items than this, all still in use, are more likely a small pool than a leak.
+const SMALLEST_LEAK: u64 = 64;
+/// A pool that ran dry this often, with only short breaks, is not just filling up.
+const LEAK_RELAPSES: u64 = 16;
+
+pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
+    let is_taken = all.iter().any(Survey::is_taken);
+    let has_unset = all.iter().any(|one| one.history.unset_handles > 0);
+    let has_mismatch = all.iter().any(|one| one.mismatch(all).is_some());
+    let typo = all.iter().find(|one| !is_taken && one.history.adopted > 0);
+    let mut found = vec![(RemarkKind::NeverTaken, typo.map(Survey::never_taken))];
+    for one in all {
+        let mismatch = one.mismatch(all);
+        // These explain the misses of this type, and the idle items of the one that it waits for.
+        let misses_explained = has_unset || one.leaks() || mismatch.is_some();
+        let idle_explained = has_mismatch && !one.is_taken();
+        found.extend([
+            (RemarkKind::TooSmall, one.too_small().filter(|_| !misses_explained)),
+            (RemarkKind::TooLarge, one.too_large()),
+            (RemarkKind::TypeMismatch, mismatch),
+            (RemarkKind::Dropped, one.dropped().filter(|_| !has_unset)),
+            (RemarkKind::NeverRecovered, one.never_recovered().filter(|_| !has_unset)),
+            (RemarkKind::Growing, one.growing().filter(|_| is_taken && !idle_explained)),
+            (RemarkKind::Cleared, one.cleared().filter(|_| !misses_explained)),
+            (RemarkKind::UnsetHandle, one.unset_handle(all)),
+        ]);
+    }
+    found
+        .into_iter()
+        .filter_map(|(kind, text)| Some(Remark { sign: sign.into(), kind, text: text? }))
+        .collect()
+}
+
+impl Survey {
+    pub(super) fn type_name(&self) -> String {
+        let name = self.item_type.name();
+        if self.is_shared { format!("Shared<{name}>") } else { name.into() }
+    }
+
+    /// False for a type that was only asked for.
+    pub(super) fn held_items(&self) -> bool {
+        self.stats.total + self.stats.peak_in_use + self.history.prewarmed > 0
+            || self.history.adopted > 0
+    }
+
+    /// The quarter is for a play-through that is busier than this one. A leak's peak says nothing.
+    pub(super) fn suggested_prewarm(&self) -> usize {
+        let peak = self.stats.peak_in_use;
+        if self.leaks() { self.history.prewarmed } else { peak + peak.div_ceil(4) }
+    }
+
+    fn is_taken(&self) -> bool {
+        self.stats.hits + self.stats.misses > 0
+    }
+
+    /// Items that were made during play.
+    fn created(&self) -> u64 {
+        self.history.created + self.history.grown
+    }
+
+    /// The most idle items that are of any use.
+    fn plenty(&self) -> usize {
+        self.stats.peak_in_use.saturating_mul(OVERSIZE_FACTOR).saturating_add(OVERSIZE_MARGIN)
+    }
+
+    /// Many items in use are healthy by themselves. A leak also keeps the pool making new ones.
+    fn leaks(&self) -> bool {
+        let Self { stats, history, .. } = self;
+        let in_use = stats.in_use as u64;
+        let none_came_back = in_use >= stats.hits + history.entered;
+        let longest_run = history.longest_run.max(stats.hits.saturating_sub(history.hits));
+        let never_settles = history.relapses >= LEAK_RELAPSES
+            && longest_run.saturating_mul(4) <= in_use
+            && stats.in_use >= stats.peak_in_use - stats.peak_in_use / 4;
+        self.created().saturating_sub(history.lost).min(in_use) >= SMALLEST_LEAK
+            && (none_came_back || never_settles)
+    }
+
+    fn never_taken(&self) -> String {
+        let source = self.history.source.as_ref();
+        let source = source.map(|sign| format!(" They come from \"{}\".", escape(sign)));
+        format!(
+            "items are recovered under this sign, but nobody takes from it. Check it for a typo.{}",
+            source.unwrap_or_default()
+        )
+    }
+
+    fn too_small(&self) -> Option<String> {
+        let Self { stats, history, .. } = self;
+        // Items that only replace lost ones are no matter of size.
+        let has_grown = self.created() > history.lost + history.cleared;
+        let is_short = stats.peak_in_use > history.supply
+            || has_grown && history.prewarmed.min(self.max_idle) < self.suggested_prewarm();
+        (self.created() > 0 && is_short).then(|| {
+            let size = self.suggested_prewarm();
+            let remedy = if self.max_idle < size {
+                format!("Raise max_size from {}, and pre-warm", self.max_idle)
+            } else {
+                "Pre-warm".into()
+            };
+            format!(
+                "{} created during play, because the pool was too small. {remedy} {size}.",
+                self.were(self.created())
+            )
+        })
+    }
+
+    fn too_large(&self) -> Option<String> {
+        (self.history.prewarmed > self.plenty() && self.too_small().is_none()).then(|| {
+            format!(
+                "{} pre-warmed, far past the peak of {} in use. Pre-warm {} to save memory and load time.",
+                self.were(self.history.prewarmed as u64),
+                self.stats.peak_in_use,
+                self.suggested_prewarm(),
+            )
+        })
+    }
+
+    fn cleared(&self) -> Option<String> {
+        let remade = self.created().saturating_sub(self.history.lost).min(self.history.cleared);
+        (remade > 0 && self.too_small().is_none()).then(|| {
+            format!(
+                "{} created during play, to replace those that a clear or a truncation destroyed. Leave at least {} idle, or fill the pool again before play goes on.",
+                self.were(remade),
+                self.stats.peak_in_use,
+            )
+        })
+    }
+
+    /// Two types that are each taken and recovered miss beside each other too, and that is fine.
+    fn mismatch(&self, all: &[Self]) -> Option<String> {
+        let is_suspect = |other: &&Self| {
+            let is_stranded = !other.is_taken() || !self.held_items();
+            !std::ptr::eq(*other, self) && other.held_items() && is_stranded
+        };
+        let others: Vec<_> = all.iter().filter(is_suspect).map(Self::type_name).collect();
+        (self.stats.mismatches > 0 && !others.is_empty()).then(|| {
+            format!(
+                "{} of the takes of {} missed while another type waited ({}). Take the type that you recover, and look for a Box or a Shared too many.",
+                self.stats.mismatches,
+                self.type_name(),
+                others.join(", "),
+            )
+        })
+    }
+
+    fn dropped(&self) -> Option<String> {
+        (self.stats.dropped > 0).then(|| {
+            let guard = if self.is_shared { "" } else { ", or keep it in a Guard" };
+            format!(
+                "{} dropped instead of recovered. Recover each item when you are done with it{guard}; on a Vec, use recover_if in place of retain.{}",
+                self.were(self.stats.dropped),
+                self.taken_at(|site| site.dropped),
+            )
+        })
+    }
+
+    fn never_recovered(&self) -> Option<String> {
+        self.leaks().then(|| {
+            format!(
+                "{} taken and never recovered, and new ones keep being made. That looks like a leak: recover each item when you are done with it.{}",
+                self.were(self.stats.in_use as u64),
+                self.taken_at(|site| site.in_use),
+            )
+        })
+    }
+
+    fn growing(&self) -> Option<String> {
+        let surplus = self.stats.idle.saturating_sub(self.history.prewarmed);
+        let adopted = self.history.adopted.min(surplus as u64);
+        (adopted > self.plenty() as u64).then(|| {
+            let (source, remedy) = match &self.history.source {
+                Some(sign) => {
+                    (format!("from \"{}\"", escape(sign)), "Recover them under that sign")
+                }
+                None => ("from outside any pool".into(), "Take them from this pool"),
+            };
+            format!(
+                "the pool keeps growing: {} recovered here, mostly {source}, for a peak of {} in use. {remedy}, or set max_size.",
+                self.were(self.history.adopted),
+                self.stats.peak_in_use,
+            )
+        })
+    }
+
+    fn unset_handle(&self, all: &[Self]) -> Option<String> {
+        (self.history.unset_handles > 0).then(|| {
+            // The handle may be to a trait object, whose items count under their own types.
+            let sites = all.iter().map(|one| one.taken_at(|site| site.in_use + site.dropped));
+            format!(
+                "{} of the recovers did nothing, because the WeakShared<{}> was never set. If it is a node's handle to itself, implement Construct in place of deriving Default.{}",
+                self.history.unset_handles,
+                self.item_type.name(),
+                sites.collect::<String>(),
+            )
+        })
+    }
+
+    fn were(&self, count: u64) -> String {
+        let (items, were) = if count == 1 { ("item", "was") } else { ("items", "were") };
+        format!("{count} {items} of {} {were}", self.type_name())
+    }
+
+    /// A sentence on where the items were taken, or nothing without the feature `track-sites`.
+    fn taken_at(&self, count: fn(&SiteCount) -> u64) -> String {
+        let mut sites: Vec<_> = self.sites.iter().filter(|site| count(site) > 0).collect();
+        sites.sort_by_key(|site| (std::cmp::Reverse(count(site)), site.at));
+        let describe =
+            |site: &SiteCount| format!("{}:{} ({})", site.at.file(), site.at.line(), count(site));
+        let sites: Vec<_> = sites.into_iter().map(describe).collect();
+        if sites.is_empty() { String::new() } else { format!(" Taken at {}.", sites.join(", ")) }
+    }
+}
