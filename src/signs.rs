@@ -1,7 +1,7 @@
 //! The free functions that serve both kinds of item.
 
 use crate::engine::{ItemType, To, bulk, class_names};
-use crate::item::{self, Recoverable};
+use crate::item::Recoverable;
 use crate::stats::{Recovered, Stats};
 
 /// Puts an item in the pool of `sign`, with its state untouched.
@@ -27,7 +27,7 @@ use crate::stats::{Recovered, Stats};
 /// ```
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
-    item::recover(&To::Sign(sign.as_ref()), item)
+    item.recover_at(&To::Sign(sign.as_ref()))
 }
 
 /// Puts an item back under the sign that it came from, or else under its class's own sign.
@@ -43,7 +43,7 @@ pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
 #[doc(alias = "recoverByClass")]
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn recover_by_class(item: impl Recoverable) -> Recovered {
-    item::recover(&To::OriginOrClass, item)
+    item.recover_at(&To::OriginOrClass)
 }
 
 /// Names the own sign of the class `T`, for both kinds of item and all threads.

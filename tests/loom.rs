@@ -19,7 +19,7 @@ fn check_up_to(preemptions: usize, model: fn()) {
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound.get_or_insert(preemptions);
     builder.max_branches = 100_000;
-    // The first thread of a model has too small a stack for its cache.
+    // The first thread of a model has too small a stack.
     builder.check(move || spawn(model).join().unwrap());
 }
 
@@ -175,5 +175,87 @@ fn a_thread_that_joins_during_a_rebuild_gets_the_new_hooks() {
         // The next thread gets the seat that the other had.
         let item = spawn(take).join().unwrap().unwrap();
         assert!(Arc::ptr_eq(&item, &later));
+    });
+}
+
+#[test]
+fn a_first_wave_on_two_threads_has_an_exact_peak_and_trim() {
+    check_up_to(3, || {
+        prewarm("a", 5, Token::default);
+        trim_unused();
+        let (_theirs, _ours) = race(take, || (take().map(Pooled::release), take()));
+        assert_eq!((stats("a").peak_in_use, trim_unused()), (2, 3));
+    });
+}
+
+#[test]
+fn a_trim_against_a_take_spares_no_more_and_no_fewer() {
+    check(|| {
+        let token = warm(2);
+        trim_unused();
+        let (trimmed, taken) = race(trim_unused, take);
+        assert_eq!((trimmed + usize::from(taken.is_some()), stats("a").idle), (2, 0));
+        assert_eq!(Arc::strong_count(&token), 1 + stats("a").in_use);
+    });
+}
+
+#[test]
+fn a_reset_against_a_take_leaves_a_peak_of_that_take() {
+    check(|| {
+        warm(3);
+        let (_, _taken) = race(reset_stats, take);
+        assert_eq!(stats("a").peak_in_use, 1);
+    });
+}
+
+#[test]
+fn a_lowered_cap_binds_a_prewarm_that_races_with_it() {
+    check(|| {
+        let pool = Pool::builder("a", Token::default).build();
+        let clone = pool.clone();
+        race(move || clone.prewarm(2), || pool.set_max_size(1));
+        assert_eq!(pool.stats().idle, 1);
+    });
+}
+
+#[test]
+fn an_item_that_races_with_the_end_of_its_pool_gets_each_hook_once() {
+    check(|| {
+        let (calls, token) = (Arc::new(std::sync::Mutex::new(String::new())), Token::default());
+        let hook = |letter| {
+            let (calls, token) = (calls.clone(), token.clone());
+            move |_: &mut u8| {
+                let _held = &token;
+                calls.lock().unwrap().push(letter)
+            }
+        };
+        let pool =
+            Pool::builder("a", || 0).private().on_recover(hook('r')).on_destroy(hook('d')).build();
+        let guard = pool.get_guard();
+        race(move || drop(pool), || drop(guard));
+        assert_eq!((calls.lock().unwrap().as_str(), Arc::strong_count(&token)), ("rd", 1));
+        assert!(signs().is_empty());
+    });
+}
+
+#[test]
+fn a_loader_that_races_with_a_removal_does_not_bring_the_sign_back() {
+    check(|| {
+        let token = Token::default();
+        let copy = token.clone();
+        let loader = Prewarm::new().owned("a", 2, move || copy.clone()).split_off_owned();
+        race(move || loader.run(), || remove_by_sign("a"));
+        assert_eq!((signs().len(), Arc::strong_count(&token)), (0, 1));
+    });
+}
+
+#[test]
+fn a_miss_and_a_drop_on_two_threads_are_each_counted_once() {
+    check_up_to(3, || {
+        let make = || drop(get_item_by_class::<Token>("a"));
+        race(make, make);
+        let stats = stats("a");
+        assert_eq!((stats.misses, stats.dropped, stats.total), (2, 2, 0));
+        assert!((1..=2).contains(&stats.peak_in_use));
     });
 }

@@ -143,6 +143,45 @@ fn truncating_returns_the_backing_storage_too() {
 }
 
 #[test]
+fn a_trim_that_drops_nothing_allocates_nothing() {
+    let _alone = alone();
+    Pool::builder("trimmed", || 0_u64).on_destroy(|_| ()).initial_size(800).build();
+    let view = get_pool_by_sign("trimmed");
+    assert_free_once_warm(|| {
+        recover("trimmed", shared::get_item_by_class::<u64>("trimmed"));
+        recover("trimmed", get_item_by_class::<u64>("trimmed"));
+        assert_eq!((view.truncate(1_000), view.trim_unused()), (0, 0));
+    });
+}
+
+#[test]
+fn a_further_thread_costs_a_sign_at_most_256_bytes() {
+    let _alone = alone();
+    let signs: Vec<_> = (0..10_000).map(|number| format!("busy {number}")).collect();
+    signs.iter().for_each(|sign| _ = Pool::builder(sign, || ()).on_take(|_| ()).build());
+    let visit = || signs.iter().for_each(|sign| _ = recover(sign, get_item_by_class::<()>(sign)));
+    visit();
+    let further = std::thread::scope(|scope| scope.spawn(|| growth(visit)).join().unwrap());
+    assert!(further <= 10_000 * 256, "{further}");
+    signs.iter().for_each(|sign| _ = remove_by_sign(sign));
+}
+
+#[test]
+fn private_pools_that_come_and_go_leave_memory_flat() {
+    let _alone = alone();
+    let count = if cfg!(debug_assertions) { 50_000 } else { 1_000_000 };
+    let kept = growth(|| {
+        for _ in 0..count {
+            let _outlives_it =
+                Pool::builder("brief", || 0).private().on_take(|_| ()).build().get_guard();
+            let shared = shared::Pool::builder("brief", || Shared::new(0)).private().build();
+            shared.recover(shared.get());
+        }
+    });
+    assert!(kept < 4 * NOISE, "{kept}");
+}
+
+#[test]
 fn threads_that_come_and_go_leave_nothing_behind() {
     let _alone = alone();
     let life = || {
@@ -169,6 +208,13 @@ fn spawning_allocates_nothing_once_warm_and_rescheduling_leaves_memory_flat() {
         spawner.despawn(early);
         spawner.get(behind_its_back).map(Shared::release);
         spawner.tick(Duration::from_secs(1));
+    });
+    let mut voices =
+        spawn::Spawner::new(Pool::builder("voices", || 0).initial_size(100).build()).max_live(100);
+    let mut rng = fastrand::Rng::with_seed(1);
+    assert_free_once_warm(|| {
+        (0..30).for_each(|_| _ = voices.spawn());
+        voices.retain(|_, _| rng.u8(..20) > 0)
     });
     let id = spawner.spawn();
     let kept = growth(|| {

@@ -35,7 +35,7 @@ fn with_timers<R>(job: impl FnOnce(&mut Timers<Delayed>) -> R) -> Option<R> {
 
 /// Sets or replaces an item's timer, unless a recover at `to` would do nothing now.
 pub fn schedule(marker: &Marker, to: To<'_, Local>, delay: Duration) -> bool {
-    let is_foreign = || matches!(to, To::Pool(config) if config.turns_away(marker.lane().as_ref()));
+    let is_foreign = || matches!(to, To::Pool(config) if marker.is_foreign_to(config));
     if !marker.is_live() || is_foreign() {
         return false;
     }

@@ -24,7 +24,7 @@ impl Counts {
     }
 }
 
-/// The events since the counts were last reset. Each kind of event has its one function here.
+/// The events since the counts were last reset.
 #[derive(Clone, Default)]
 pub struct History {
     pub hits: u64,
@@ -114,6 +114,13 @@ impl History {
         } else {
             (self.source, self.source_lead) = (source, 1);
         }
+    }
+
+    /// Counts an item that was dropped while in use.
+    #[inline]
+    pub fn count_drop(&mut self) {
+        self.dropped += 1;
+        self.lost += 1;
     }
 
     /// Counts an item that did not fit.

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::panic::RefUnwindSafe;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, PoisonError};
 
 use once_cell::race::OnceRef;
@@ -35,7 +35,8 @@ pub struct Global;
 pub struct Padded(SpinLock<Shard<Global>>);
 
 // An item's ticket points to a lane, which no panic leaves half changed.
-impl RefUnwindSafe for Lane<Global> {}
+impl UnwindSafe for Ticket<Global> {}
+impl RefUnwindSafe for Ticket<Global> {}
 
 impl Kind for Global {
     type Item = Box<dyn Any + Send>;

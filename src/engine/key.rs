@@ -84,7 +84,7 @@ pub struct Key<'a, K: Kind> {
 }
 
 impl<'a, K: Kind> Key<'a, K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(to: To<'a, K>, item_type: ItemType) -> Self {
         Self { to, item_type, tag: TypeTag::of(item_type) }
     }

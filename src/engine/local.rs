@@ -8,7 +8,6 @@ use super::cache::Hints;
 use super::cache::SLOTS;
 use super::kind::entry_points;
 use super::lane::{Guard, Lane};
-use super::lock::Lock;
 use super::shard::Shard;
 use super::site::Site;
 use super::table::Table;
@@ -80,7 +79,12 @@ impl Kind for Local {
 
     #[inline(always)]
     fn try_own_shard(lane: &Lane<Self>) -> Option<Guard<'_, Self>> {
-        lane.shards.try_lock()
+        // It is never busy. Saying so is cheaper in a debug build, and asking in a release build.
+        if cfg!(debug_assertions) {
+            Some(lane.shards.borrow_mut())
+        } else {
+            lane.shards.try_borrow_mut().ok()
+        }
     }
 
     #[inline(always)]
@@ -117,16 +121,13 @@ impl Kind for Local {
         REGISTRY.try_with(|registry| edit(&mut registry.hints.borrow_mut())).ok()
     }
 
+    #[inline(always)]
     fn edit(item: &mut Self::Item, mut edit: impl FnMut(&mut dyn Any)) {
         item.edit(&mut edit);
     }
 
     fn ask(item: &Self::Item, mut ask: impl FnMut(&dyn Any) -> bool) -> Option<bool> {
         item.ask(&mut ask)
-    }
-
-    fn ignore(to: To<'_, Self>, dead: Dead) -> Recovered {
-        dead.ignore(to)
     }
 
     #[inline(always)]

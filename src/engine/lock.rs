@@ -72,10 +72,7 @@ impl<T> Lock<T> for RefCell<T> {
 
     #[inline(always)]
     fn try_lock(&self) -> Option<Self::Guard<'_>> {
-        match self.try_borrow_mut() {
-            Ok(guard) => Some(guard),
-            Err(_) => None,
-        }
+        self.try_borrow_mut().ok()
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use downcast_rs::{Downcast, impl_downcast};
 use super::ignore::ignore;
 use super::local::copy_of;
 use super::pending::Pending;
-use super::{ItemType, Key, Kind, LanePtr, Local, Ticket, To, clock};
+use super::{Config, ItemType, Key, LanePtr, Local, Ticket, To, clock};
 use crate::stats::Recovered;
 use crate::timers::TimerId;
 
@@ -105,7 +105,7 @@ impl Marker {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn node(&self) -> Rc<dyn AnyNode> {
         let Some(node) = self.me.upgrade() else {
             unreachable!("a marker is reached through a strong handle")
@@ -125,7 +125,7 @@ impl Marker {
 
     #[inline(always)]
     pub fn is_live(&self) -> bool {
-        self.life.get() % 2 == 0
+        self.life.get() & 1 == 0
     }
 
     /// Makes a recovered item live, and in use in the lane that it went to.
@@ -172,17 +172,27 @@ impl Marker {
         self.watch.set(watch);
     }
 
-    /// Recovers the item, unless it already was, or belongs to another sign than a typed pool's.
+    /// Ends the item's life for a recover, unless it is already recovered, or belongs to another sign
+    /// than a typed pool's.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn recover(&self, to: &To<'_, Local>, item_type: ItemType) -> Recovered {
+    pub fn end_for(
+        &self,
+        to: &To<'_, Local>,
+        item_type: ItemType,
+    ) -> Result<Ticket<Local>, Recovered> {
         if !self.is_live() {
-            return ignore(&Key::new(*to, item_type), Some(self));
+            return Err(ignore(&Key::new(*to, item_type), Some(self)));
         }
-        if matches!(to, To::Pool(config) if config.turns_away(self.lane().as_ref())) {
-            return Recovered::Foreign;
+        match to {
+            To::Pool(config) if self.is_foreign_to(config) => Err(Recovered::Foreign),
+            _ => Ok(self.end()),
         }
-        let ticket = self.end();
-        Local::recover(to, item_type, self.node(), ticket)
+    }
+
+    /// Whether a typed pool must refuse the item. It then warns.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_foreign_to(&self, config: &Config<Local>) -> bool {
+        config.turns_away(self.lane().as_ref())
     }
 
     /// Makes a factory's item live and without a sign, wherever it waited or counted.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use super::hooks::Verdict;
 use super::{AnyNode, Hooks, Local, Marker, Step};
 use crate::panics::Panics;
 
@@ -94,8 +95,8 @@ impl Marker {
         let mut step = owed.step;
         if step == Step::Keep {
             // The item has held its place in the pool so far, and loses it if it is refused.
-            let is_kept = owed.hooks.vet(node, panics);
-            if is_kept || self.life() != owed.life || !self.withdraw(false) {
+            let verdict = owed.hooks.vet(node, panics);
+            if verdict != Verdict::Refuse || self.life() != owed.life || !self.withdraw(false) {
                 return;
             }
             self.lane().inspect(|lane| lane.counts().history.refuse());

@@ -14,7 +14,7 @@ enum Source {
 /// Offers lanes until one turns out to be right under its lock. A sign can be removed at any
 /// moment, so even the table's answer must be checked.
 pub struct Search<'a, K: Kind> {
-    key: &'a Key<'a, K>,
+    pub key: &'a Key<'a, K>,
     hash: u64,
     next: Source,
 }

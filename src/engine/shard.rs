@@ -175,8 +175,8 @@ impl<K: Kind> Shard<K> {
     /// Adds an idle item that the lane did not count.
     #[inline]
     pub fn stock(&mut self, item: K::Item) {
-        self.items.push(item);
         self.move_peak_mark(1);
+        self.items.push(item);
     }
 
     /// The peak is the lane's total less these marks, so they move with the total to leave it alone.
@@ -184,15 +184,15 @@ impl<K: Kind> Shard<K> {
     pub fn move_peak_mark(&mut self, by: isize) {
         self.marks[PEAK] += by;
         // A floor that is too high only sends a take to `set_record`, which lowers it.
-        if by > 0 {
-            self.floor = self.floor.max(self.marks[PEAK].max(0) as usize);
+        if by > 0 && self.marks[PEAK] > self.floor as isize {
+            self.floor = self.marks[PEAK] as usize;
         }
     }
 
     /// Brings the bounds of the warm paths up to date with the marks, the cap and the rights.
     pub fn refresh(&mut self) {
         let highest = self.marks[PEAK].max(self.marks[IDLE]).max(0) as usize;
-        self.floor = if self.takes_are_hooked() { usize::MAX } else { highest };
+        self.floor = if self.takes_are_hooked() { isize::MAX as usize } else { highest };
         self.limit = if self.rights.put && !self.recovers_are_hooked { self.cap } else { 0 };
     }
 }

@@ -18,7 +18,6 @@ pub use guard::Guard;
 pub use pool_sign::{POOLSIGN, PoolSign};
 pub use pooled::Pooled;
 pub use recoverable::Recoverable;
-pub(crate) use recoverable::recover;
 pub use shared::{Construct, Shared};
 pub use weak::{Lease, WeakShared};
 

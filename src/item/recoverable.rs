@@ -1,7 +1,7 @@
 //! Everything that `recover` accepts.
 
 use super::{Class, Guard, Item, KindOf, Lease, Pooled, Shared, WeakShared};
-use crate::engine::{Dead, Kind, To};
+use crate::engine::{Dead, Global, Local, To};
 use crate::stats::Recovered;
 
 /// What [`recover`](crate::recover()) accepts. It cannot be implemented elsewhere.
@@ -23,34 +23,66 @@ use crate::stats::Recovered;
     note = "a pool takes `Pooled<T>`, `Guard<T>` and `Box<T>` where `T: Send`, and `Shared<T>`, `&Shared<T>`, `&WeakShared<T>` and `&Lease<T>`"
 )]
 #[expect(private_bounds, reason = "they seal the trait")]
-pub trait Recoverable: IntoItem<Self::Item> {
+pub trait Recoverable: AnyHandle<Self::Item> {
     /// The handle that this stands for: a [`Pooled<T>`] or a [`Shared<T>`].
     type Item: Item;
 }
 
-pub(crate) trait IntoItem<I> {
+pub(crate) trait AnyHandle<I: Item> {
+    fn recover_at(self, to: &To<'_, KindOf<I>>) -> Recovered;
+
     fn into_item(self) -> Result<I, Dead>;
 }
 
-/// Recovers anything that `recover` accepts.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn recover<R: Recoverable>(to: &To<'_, KindOf<R::Item>>, handle: R) -> Recovered {
-    match handle.into_item() {
-        Ok(item) => item.recover_to(to),
-        Err(dead) => KindOf::<R::Item>::ignore(*to, dead),
-    }
-}
-
-macro_rules! recoverable {
-    ($($bound:tt: $from:ty => $item:ident, |$this:ident| $convert:expr;)*) => {$(
+/// The handles that always lead to an item.
+macro_rules! strong {
+    ($($bound:tt: $from:ty => $item:ident in $kind:ty, |$this:ident| $convert:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<T: ?Sized + $bound> Recoverable for $from {
             type Item = $item<T>;
         }
 
-        impl<T: ?Sized + $bound> IntoItem<$item<T>> for $from {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+        impl<T: ?Sized + $bound> AnyHandle<$item<T>> for $from {
+            #[inline(always)]
+            fn recover_at(self, to: &To<'_, $kind>) -> Recovered {
+                let $this = self;
+                $convert.recover_to(to)
+            }
+
             fn into_item(self) -> Result<$item<T>, Dead> {
+                let $this = self;
+                Ok($convert)
+            }
+        }
+    )*};
+}
+
+strong! {
+    Class: Pooled<T> => Pooled in Global, |item| item;
+    Class: Guard<T> => Pooled in Global, |guard| Guard::into_pooled(guard);
+    Class: Box<T> => Pooled in Global, |value| Pooled::<T>::from(value);
+    'static: Shared<T> => Shared in Local, |item| item;
+    'static: &Shared<T> => Shared in Local, |item| Shared::clone(item);
+}
+
+macro_rules! weak {
+    ($($from:ty, |$this:ident| $convert:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: ?Sized + 'static> Recoverable for $from {
+            type Item = Shared<T>;
+        }
+
+        impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for $from {
+            #[inline(always)]
+            fn recover_at(self, to: &To<'_, Local>) -> Recovered {
+                match self.into_item() {
+                    Ok(item) => item.recover_to(to),
+                    Err(dead) => dead.ignore(*to),
+                }
+            }
+
+            #[inline]
+            fn into_item(self) -> Result<Shared<T>, Dead> {
                 let $this = self;
                 $convert
             }
@@ -58,12 +90,7 @@ macro_rules! recoverable {
     )*};
 }
 
-recoverable! {
-    Class: Pooled<T> => Pooled, |item| Ok(item);
-    Class: Guard<T> => Pooled, |guard| Ok(Guard::into_pooled(guard));
-    Class: Box<T> => Pooled, |value| Ok(value.into());
-    'static: Shared<T> => Shared, |item| Ok(item);
-    'static: &Shared<T> => Shared, |item| Ok(item.clone());
-    'static: &WeakShared<T> => Shared, |weak| weak.upgrade().ok_or_else(|| weak.dead());
-    'static: &Lease<T> => Shared, |lease| lease.get().ok_or_else(|| lease.item.dead());
+weak! {
+    &WeakShared<T>, |weak| weak.upgrade().ok_or_else(|| weak.dead());
+    &Lease<T>, |lease| lease.get().ok_or_else(|| lease.item.dead());
 }

@@ -57,10 +57,15 @@ impl Survey {
             || self.history.adopted > 0
     }
 
-    /// The quarter is for a play-through that is busier than this one. A leak's peak says nothing.
+    /// The quarter is for a play-through that is busier than this one. If no item ever came back,
+    /// the peak only tells how long the game ran.
     pub(super) fn suggested_prewarm(&self) -> usize {
         let peak = self.stats.peak_in_use;
-        if self.leaks() { self.history.prewarmed } else { peak + peak.div_ceil(4) }
+        if self.leaks() && self.none_came_back() {
+            self.history.prewarmed
+        } else {
+            peak + peak.div_ceil(4)
+        }
     }
 
     fn is_taken(&self) -> bool {
@@ -77,17 +82,20 @@ impl Survey {
         self.stats.peak_in_use.saturating_mul(OVERSIZE_FACTOR).saturating_add(OVERSIZE_MARGIN)
     }
 
+    fn none_came_back(&self) -> bool {
+        self.stats.in_use as u64 >= self.stats.hits + self.history.entered
+    }
+
     /// Many items in use are healthy by themselves. A leak also keeps the pool making new ones.
     fn leaks(&self) -> bool {
         let Self { stats, history, .. } = self;
         let in_use = stats.in_use as u64;
-        let none_came_back = in_use >= stats.hits + history.entered;
         let longest_run = history.longest_run.max(stats.hits.saturating_sub(history.hits));
         let never_settles = history.relapses >= LEAK_RELAPSES
             && longest_run.saturating_mul(4) <= in_use
             && stats.in_use >= stats.peak_in_use - stats.peak_in_use / 4;
         self.created().saturating_sub(history.lost).min(in_use) >= SMALLEST_LEAK
-            && (none_came_back || never_settles)
+            && (self.none_came_back() || never_settles)
     }
 
     fn never_taken(&self) -> String {
@@ -172,7 +180,7 @@ impl Survey {
     fn never_recovered(&self) -> Option<String> {
         self.leaks().then(|| {
             format!(
-                "{} taken and never recovered, and new ones keep being made. That looks like a leak: recover each item when you are done with it.{}",
+                "{} taken and never recovered, and new ones keep being made. Unless they are all meant to be live, that is a leak: recover each item when you are done with it.{}",
                 self.were(self.stats.in_use as u64),
                 self.taken_at(|site| site.in_use),
             )

@@ -58,7 +58,7 @@ pub struct SignReport {
     /// The same as [`stats`](crate::stats()).
     pub stats: Stats,
     /// The size to pre-warm next time: the peak and a quarter, summed over the types. For a type
-    /// whose items are never recovered, it is what was pre-warmed.
+    /// that leaks every item, it is what was pre-warmed.
     pub suggested_prewarm: usize,
     largest_size: usize,
     /// Of a private pool.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::selector::pick;
 use super::{Selector, Source, SpawnError, Spawnable};
 use crate::engine::To;
-use crate::item::{self, Recoverable};
+use crate::item::Recoverable;
 use crate::stats::Recovered;
 use crate::{Pool, shared, typed};
 
@@ -239,7 +239,7 @@ impl<P: Leaf> MultiPool<P> {
 
     /// Returns an item to the pool that it came from, as `release` does.
     pub fn recover(&self, item: impl Recoverable<Item = P::Item>) -> Recovered {
-        item::recover(&To::Origin, item)
+        item.recover_at(&To::Origin)
     }
 
     /// The member at `index`, or the pool that it picks.

@@ -119,6 +119,27 @@ for_both_kinds! {
     }
 
     #[test]
+    fn a_chain_of_a_thousand_items_that_each_recover_the_next_fits_a_default_stack() {
+        struct Link(Option<Item<Link>>);
+        thread_local!(static POOLS: std::cell::RefCell<Vec<Pool<Link>>> = const { std::cell::RefCell::new(Vec::new()) });
+        fn pool(at: usize) -> Pool<Link> {
+            POOLS.with_borrow(|pools| pools[at].clone())
+        }
+        // The last way takes each link from another sign.
+        let ways: [fn(Item<Link>) -> Recovered; 4] =
+            [release, |link| pool(0).recover(link), |link| recover(pool(0).sign(), link), |link| recover(pool(0).sign(), link)];
+        for (at, way) in ways.into_iter().enumerate() {
+            let unlink = move || {
+                let builder = || Pool::builder(sign(), || made(Link(None)));
+                POOLS.set(vec![builder().on_recover(move |link| _ = link.0.take().map(way)).build(), builder().build()]);
+                way((0..1_000).fold(None, |next, _| Some(pool(at / 3).get_with(|link| link.0 = next))).unwrap());
+                pool(0).stats().idle
+            };
+            assert_eq!(std::thread::Builder::new().stack_size(2 << 20).spawn(unlink).unwrap().join().unwrap(), 1_000);
+        }
+    }
+
+    #[test]
     fn a_prewarm_that_fails_at_the_sixth_keeps_five() {
         let (sign, calls) = (sign(), Counter::default());
         panic_of(|| prewarm(&sign, 10, || if calls.bump() < 5 { made(0) } else { fail("sixth") }));

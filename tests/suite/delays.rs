@@ -68,3 +68,19 @@ fn a_cancelled_timer_lets_go_of_its_item() {
     recover(&sign, item);
     assert_eq!((clear_by_sign(&sign), drops.get()), (1, 1));
 }
+
+#[test]
+fn a_pools_timer_is_strict_and_one_timer_can_be_stopped() {
+    let (own, other) = (sign(), sign());
+    let pool = Pool::builder(&own, || Shared::new(0)).build();
+    let (fires, stopped, foreign) = (pool.get(), pool.get(), get_item_by_class::<i32>(&other));
+    recover_after(&other, &foreign, 2 * SECOND);
+    assert_eq!(warnings_of(|| assert!(!pool.recover_after(&foreign, SECOND))).len(), 1);
+    assert!(pool.recover_after(&fires, SECOND) && pool.recover_after(&stopped.lease(), SECOND));
+    assert_eq!([(); 2].map(|()| cancel_recover(&stopped)), [true, false]);
+    tick(SECOND);
+    assert_eq!([&fires, &stopped, &foreign].map(Shared::in_pool), [true, false, false]);
+    assert!(!pool.recover_after(&fires, SECOND) && !cancel_recover(&fires));
+    tick(SECOND);
+    assert_eq!(counts(&other), (1, 0));
+}

@@ -8,7 +8,9 @@ mod callbacks;
 mod classes;
 mod configured;
 mod delays;
+mod games;
 mod laya;
+mod levels;
 mod load_screens;
 #[cfg(feature = "spawn")]
 mod model;
@@ -16,9 +18,14 @@ mod model;
 mod multi_pools;
 mod owned;
 mod registry;
+mod removal;
 mod report;
+mod scenes;
 mod shared_items;
+mod sites;
 #[cfg(feature = "spawn")]
 mod spawners;
+#[cfg(feature = "spawn")]
+mod steering;
 mod stress;
 mod threads;

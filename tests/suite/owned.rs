@@ -74,3 +74,49 @@ fn handles_are_small_and_cross_threads() {
     assert_eq!(size_of::<Option<Pooled<[u8; 64]>>>(), 16);
     assert_eq!(size_of::<Option<Shared<[u8; 64]>>>(), size_of::<usize>());
 }
+
+#[test]
+fn every_recover_accepts_a_guard_and_files_its_item_once() {
+    let (sign, other) = (sign(), sign());
+    let pool = Pool::builder(&sign, || 0).build();
+    let guards = [pool.get_guard(), pool.get().into(), pool.get_guard(), pool.get_guard()];
+    let [by_pool, by_class, by_view, by_sign] = guards;
+    let outcomes = [
+        pool.recover(by_pool),
+        recover_by_class(by_class),
+        get_pool_by_sign(&sign).push(by_view),
+        recover(&other, by_sign),
+    ];
+    assert_eq!((outcomes, counts(&sign), counts(&other)), ([Recovered::Kept; 4], (3, 0), (1, 0)));
+}
+
+#[test]
+fn items_and_guards_read_write_and_print_as_their_values_do() {
+    use std::{fmt, io};
+    fn bytes_of(owner: impl AsRef<[u8]> + Send + 'static) -> Vec<u8> {
+        owner.as_ref().to_vec()
+    }
+    let sign = sign();
+    let (mut text, mut bytes) =
+        (Pooled::<String>::default(), Pooled::guard(get_item_by_class::<Vec<u8>>(&sign)));
+    fmt::write(&mut text, format_args!("{}", 42)).unwrap();
+    io::copy(&mut Pooled::new(&b"abc"[..]), &mut bytes).unwrap();
+    AsMut::<[u8]>::as_mut(&mut bytes).reverse();
+    assert_eq!(format!("{text:p}"), format!("{:p}", &*text));
+    assert_eq!(format!("{text:>3} {:03}", Pooled::guard(Pooled::new(7))), " 42 007");
+    assert_eq!((bytes_of(bytes), counts(&sign)), (b"cba".to_vec(), (1, 0)));
+}
+
+#[test]
+fn methods_that_a_box_would_shadow_still_reach_the_value() {
+    let text = Pooled::new(String::from("a"));
+    let (copy, larger): (String, u8) = (text.clone(), Pooled::new(2_u8).max(3));
+    assert!(copy == "a" && larger == 3 && text.eq("a"));
+    assert_eq!(Pooled::guard(Pooled::new(Some(1))).as_ref(), Some(&1));
+}
+
+#[test]
+fn handles_may_cross_a_catch_unwind() {
+    fn is_safe<T: std::panic::UnwindSafe + std::panic::RefUnwindSafe + Unpin>() {}
+    is_safe::<(Pooled<u8>, Guard<u8>, SignPool, Report, Progress)>();
+}

@@ -1,15 +1,8 @@
 //! The report's rows, remarks and table.
 
-use laya_pool::{RemarkKind, Report, recover, report};
+use laya_pool::{RemarkKind, recover};
 
 use crate::support::*;
-
-fn report_on(signs: &[&str]) -> Report {
-    let mut report = report();
-    report.signs.retain(|row| signs.contains(&&*row.sign));
-    report.remarks.retain(|remark| signs.contains(&&*remark.sign));
-    report
-}
 
 #[track_caller]
 fn only_remark(sign: &str, kind: RemarkKind) -> String {

@@ -243,3 +243,81 @@ fn unlinking_on_recover_frees_a_cycle() {
     drop(b);
     assert_eq!((clear_by_sign(&sign), drops.get()), (2, 2));
 }
+
+#[test]
+fn a_second_way_in_does_not_file_an_item_that_a_factory_revived() {
+    type Way = fn(&Pool<usize>, &Shared<usize>);
+    let recovers: [Way; 3] = [
+        |pool, item| _ = pool.recover_many(&mut vec![item.clone()]),
+        |pool, item| _ = pool.recover(item),
+        |pool, item| _ = recover(pool.sign(), item),
+    ];
+    let asks: [Way; 3] = [
+        |pool, item| _ = prewarm(pool.sign(), 1, || item.clone()),
+        |pool, _| assert!(pool.get_idle().is_none()),
+        |pool, _| pool.get_many(1, &mut Vec::new()),
+    ];
+    for (at, way) in recovers.into_iter().chain(asks).enumerate() {
+        let (sign, other, log, item) = (sign(), sign(), Log::default(), Shared::new(0));
+        if at > 3 {
+            recover(&sign, &item);
+        }
+        let (own, revived) = (other.clone(), item.clone());
+        let revive = move || get_item_by_create_fn(&own, || revived.clone()) == revived;
+        let pool = Pool::builder(&sign, || Shared::new(1)).on_destroy(log.hook("destroy"));
+        let pool = if at < 3 {
+            pool.on_recover(move |_| _ = revive())
+        } else {
+            pool.keep_if(move |_| revive())
+        };
+        way(&pool.build(), &item);
+        assert_eq!(
+            (item.in_pool(), counts(&sign), counts(&other), log.take().len()),
+            (false, (0, 0), (0, 1), 0),
+            "way {at}"
+        );
+    }
+}
+
+#[test]
+fn weak_handles_compare_and_hash_by_identity_even_when_dead() {
+    let (one, twin) = (Shared::new(1), Shared::new(1));
+    let handles = [
+        one.downgrade(),
+        one.downgrade(),
+        twin.downgrade(),
+        WeakShared::default(),
+        WeakShared::default(),
+    ];
+    drop(twin);
+    #[allow(clippy::mutable_key_type)]
+    let set = HashSet::from(handles);
+    assert!(set.len() == 3 && set.contains(&one.downgrade()));
+}
+
+#[test]
+fn a_narrowed_borrow_still_holds_the_hooks_back() {
+    let (sign, log) = (sign(), Log::default());
+    let item = logged(&sign, &log).build().get();
+    let mut part = RefMut::map(item.borrow_mut(), |number| number);
+    item.release();
+    *part = 7;
+    assert_eq!((format!("{part:02}"), log.take().len()), ("07".into(), 0));
+    drop(part);
+    assert_eq!(log.take(), ["recover 7"]);
+}
+
+#[test]
+fn recover_if_sifts_out_items_that_are_done_and_those_that_already_went() {
+    let (sign, log) = (sign(), Log::default());
+    let pool = logged(&sign, &log).build();
+    let all = [(); 6].map(|()| pool.get());
+    all[0].release();
+    let mut items = all.to_vec();
+    let left = recover_if(&mut items, |number| {
+        *number == 2 && all[2].release() != Recovered::Kept || *number == 3
+    });
+    assert_eq!((left, log.take().join(", ")), (3, "recover 0, recover 2, recover 3".into()));
+    panic_of(|| recover_if(&mut items, |number| *number == 1 || fail("no")));
+    assert_eq!((&items[..], stats(&sign).ignored), (&all[4..], 0));
+}

@@ -6,8 +6,10 @@ use std::thread;
 
 use laya_pool::*;
 
-const SIGNS: [&str; 3] =
-    ["stress", "stress, capped", "stress, with a name that is too long for the cache"];
+const SIGNS: [&str; 4] =
+    ["stress", "stress, capped", "stress, with a name as long as a prefab's path", STEADY];
+/// It is capped too, and never removed or rebuilt, so its cap must hold at every moment.
+const STEADY: &str = "stress, steady";
 const CAP: usize = 6;
 
 /// Sums of a hash of each item's number, so that a lost item and a doubled one cannot cancel out.
@@ -83,16 +85,22 @@ fn work(seed: u64, ops: u64, mailbox: &Mutex<Vec<Pooled<Token>>>) {
                     &mut batch.into_iter().map(|token| let_go(claim(token, 1))).collect(),
                 );
             }
-            970..980 => drop(held.pop()),
+            970..976 => drop(held.pop()),
+            976..979 => _ = get_pool_by_sign(name).trim_unused(),
+            979 => get_pool_by_sign(name).reset_stats(),
             980..986 => _ = prewarm(name, 8, || Token::new(sign)),
             986..990 => _ = get_pool_by_sign(name).retain(|token: &Token| token.hash % 2 == 0),
             990..994 => _ = get_pool_by_sign(name).truncate(rng.usize(..3)),
-            994..996 => _ = remove_by_sign(name),
-            996..998 => pool = capped(),
+            994..996 if name != STEADY => _ = remove_by_sign(name),
+            996 => pool = capped(),
+            997 => pool.set_max_size(rng.usize(1..=CAP)),
             _ => {
                 let stats = stats(name);
                 assert!(stats.in_use <= stats.peak_in_use, "{stats:?}");
             }
+        }
+        if name == STEADY {
+            assert!(get_pool_by_sign(STEADY).len() <= CAP, "the cap was passed");
         }
     }
 }
@@ -103,6 +111,7 @@ fn no_item_has_two_holders_and_each_is_dropped_once() {
     let ops = std::env::var("LAYA_POOL_STRESS_OPS")
         .map_or(200_000, |ops| ops.parse().expect("a number of operations"));
     let mailbox = Mutex::default();
+    Pool::builder(STEADY, || Token::new(3)).max_size(CAP).build();
     thread::scope(|scope| {
         for seed in 0..threads {
             let mailbox = &mailbox;

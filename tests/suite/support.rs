@@ -108,6 +108,14 @@ pub fn counts(sign: &str) -> (usize, usize) {
     (stats.idle, stats.in_use)
 }
 
+/// The report, less what other tests have done.
+pub fn report_on(signs: &[&str]) -> laya_pool::Report {
+    let mut report = laya_pool::report();
+    report.signs.retain(|row| signs.contains(&&*row.sign));
+    report.remarks.retain(|remark| signs.contains(&&*remark.sign));
+    report
+}
+
 /// Runs the tests inside it once for each kind of item.
 macro_rules! for_both_kinds {
     ($($test:item)*) => {

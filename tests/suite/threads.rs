@@ -261,3 +261,88 @@ fn destructors_that_panic_or_use_the_pool_as_their_thread_exits_do_not_abort() {
     });
     assert_eq!(drops.get(), 3 * THREADS);
 }
+
+/// Threads take turns, so the outcome is certain, but each has a shard and credit of its own.
+#[test]
+fn counts_records_and_trims_are_exact_whichever_thread_acts() {
+    #[derive(Default)]
+    struct Expected {
+        held: Vec<Pooled<u8>>,
+        idle: usize,
+        peak: usize,
+        unused: usize,
+    }
+    const CAP: usize = 12;
+    let act = |pool: &Pool<u8>, it: &mut Expected, deed: u8| {
+        match deed {
+            0..40 => {
+                it.held.push(pool.get());
+                it.idle = it.idle.saturating_sub(1);
+            }
+            40..80 if it.held.is_empty() => {}
+            40..75 => {
+                assert_eq!(pool.recover(it.held.pop().unwrap()) == Recovered::Kept, it.idle < CAP);
+                it.idle = CAP.min(it.idle + 1);
+            }
+            75..80 => drop(it.held.pop()),
+            80..85 => it.idle += usize::from(pool.recover(Box::new(0)) == Recovered::Kept),
+            85..88 => it.idle += pool.prewarm(8),
+            88..90 => it.idle -= get_pool_by_sign(pool.sign()).truncate(5),
+            90..93 => {
+                assert_eq!(get_pool_by_sign(pool.sign()).trim_unused(), it.unused);
+                it.idle -= it.unused;
+                it.unused = it.idle;
+            }
+            93..95 => {
+                get_pool_by_sign(pool.sign()).reset_stats();
+                it.peak = 0;
+            }
+            _ => assert!(get_item::<u16>(pool.sign()).is_none()),
+        }
+        (it.peak, it.unused) = (it.peak.max(it.held.len()), it.unused.min(it.idle));
+        let (stats, len) = (pool.stats(), get_pool_by_sign(pool.sign()).len());
+        assert_eq!(
+            (stats.idle, len, stats.in_use, stats.peak_in_use),
+            (it.idle, it.idle, it.held.len(), it.peak)
+        );
+    };
+    for threads in [2, 3, THREADS] {
+        let pool = Pool::builder(sign(), || 0).max_size(CAP).build();
+        let (expected, mut rng) = (Mutex::default(), fastrand::Rng::with_seed(threads as u64));
+        thread::scope(|scope| {
+            let hire = |_| {
+                let ((order, orders), (done, is_done)) =
+                    (mpsc::channel::<Vec<u8>>(), mpsc::channel());
+                let (pool, expected) = (&pool, &expected);
+                scope.spawn(move || {
+                    for deeds in orders {
+                        deeds
+                            .into_iter()
+                            .for_each(|deed| act(pool, &mut expected.lock().unwrap(), deed));
+                        done.send(()).unwrap();
+                    }
+                });
+                (order, is_done)
+            };
+            let workers: Vec<_> = (0..threads).map(hire).collect();
+            for _ in 0..3_000 {
+                let (order, is_done) = &workers[rng.usize(..threads)];
+                order.send((0..rng.usize(1..12)).map(|_| rng.u8(..100)).collect()).unwrap();
+                is_done.recv().unwrap();
+            }
+        });
+    }
+}
+
+#[test]
+fn a_small_stack_is_enough_for_a_pool_and_a_hooked_round_trip() {
+    let job = || {
+        let owned =
+            Pool::builder(sign(), || 0).on_take(|n| *n += 1).on_recover(|n| *n += 1).build();
+        let shared =
+            shared::Pool::builder(sign(), || Shared::new(0)).on_recover(|n| *n += 1).build();
+        (owned.recover(owned.get()), shared.recover(shared.get()))
+    };
+    let outcomes = thread::Builder::new().stack_size(64 << 10).spawn(job).unwrap().join().unwrap();
+    assert_eq!(outcomes, (Recovered::Kept, Recovered::Kept));
+}

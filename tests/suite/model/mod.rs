@@ -167,7 +167,13 @@ fn op() -> impl Strategy<Value = Op> {
     ];
     let sizes = (0..5_usize, 0..3_usize, 0..4_usize);
     let settings = (sizes, any::<bool>(), prop::option::of(2..6_usize)).prop_map(
-        |((max_size, initial_size, grow_by), hooks, refuses)| Settings { max_size, initial_size, grow_by, hooks, refuses },
+        |((max_size, initial_size, grow_by), hooks, refuses)| Settings {
+            max_size,
+            initial_size,
+            grow_by,
+            hooks,
+            refuses,
+        },
     );
     prop_oneof![
         3 => (key(), trap()).prop_map(|(key, trap)| Op::GetItem(key, trap)),

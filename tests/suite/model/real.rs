@@ -193,8 +193,10 @@ impl Real {
 
     fn configure(&mut self, key: Key, settings: Settings) {
         let pool: Box<dyn Any> = with!(key, {
-            let mut builder =
-                Pool::builder(NAMES[key.sign], || made(V::default())).max_size(settings.max_size).initial_size(settings.initial_size).grow_by(settings.grow_by);
+            let mut builder = Pool::builder(NAMES[key.sign], || made(V::default()))
+                .max_size(settings.max_size)
+                .initial_size(settings.initial_size)
+                .grow_by(settings.grow_by);
             if settings.hooks {
                 let hook = |callback| move |value: &mut V| call(callback, value.0);
                 builder = builder
@@ -289,14 +291,23 @@ impl Real {
                 pool.recover(pool.get());
             }),
             Op::PlanPool(key, goal) => with!(key, {
-                return Answer::Count(Prewarm::new().pool(&self.handle::<Pool<V>>(key), goal).run().done);
+                return Answer::Count(
+                    Prewarm::new().pool(&self.handle::<Pool<V>>(key), goal).run().done,
+                );
             }),
-            Op::SetMaxSize(key, size) => with!(key, { self.handle::<Pool<V>>(key).set_max_size(size) }),
-            Op::ClearPool(key) => return Answer::Count(with!(key, { self.handle::<Pool<V>>(key).clear() })),
+            Op::SetMaxSize(key, size) => {
+                with!(key, { self.handle::<Pool<V>>(key).set_max_size(size) })
+            }
+            Op::ClearPool(key) => {
+                return Answer::Count(with!(key, { self.handle::<Pool<V>>(key).clear() }));
+            }
             Op::ResetStats(sign) => get_pool_by_sign(NAMES[sign]).reset_stats(),
-            Op::TrimUnused(sign) => return Answer::Count(get_pool_by_sign(NAMES[sign]).trim_unused()),
+            Op::TrimUnused(sign) => {
+                return Answer::Count(get_pool_by_sign(NAMES[sign]).trim_unused());
+            }
             Op::New(key) => with!(key, { _ = self.hold(key, [Item::new(V::new())]) }),
-            Op::Recover(..) | Op::Drop(_) | Op::RecoverBorrowed(_) | Op::CancelledTimer(_) if self.held.is_empty() => {}
+            Op::Recover(..) | Op::Drop(_) | Op::RecoverBorrowed(_) | Op::CancelledTimer(_)
+                if self.held.is_empty() => {}
             Op::RecoverBorrowed(at) => {
                 let (_, key, item) = self.held.remove(at % self.held.len());
                 with!(key, {

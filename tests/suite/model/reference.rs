@@ -154,8 +154,10 @@ impl Model {
                 return None;
             }
         }
-        let others_wait =
-            self.lanes.iter().any(|(other, lane)| other.sign == key.sign && *other != key && !lane.idle.is_empty());
+        let others_wait = self
+            .lanes
+            .iter()
+            .any(|(other, lane)| other.sign == key.sign && *other != key && !lane.idle.is_empty());
         self.lane(key).misses += 1;
         self.lane(key).mismatches += usize::from(others_wait);
         None
@@ -379,7 +381,11 @@ impl Model {
             Op::GetOrCreate(key, _) => self.hold(key, 1, true),
             Op::CreateByClass(key) => self.hold(Key { sign: CLASS_SIGN, ..key }, 1, true),
             Op::PoolGet(key, count) => {
-                if count > 0 { self.use_handle(key) } else { self.have_handle(key) }
+                if count > 0 {
+                    self.use_handle(key)
+                } else {
+                    self.have_handle(key)
+                }
                 let items: Vec<_> = (0..count).map(|_| self.take_by_handle(key)).collect();
                 self.held.extend(items.iter().map(|item| (*item, key)));
                 Answer::Items(items)
@@ -407,7 +413,11 @@ impl Model {
                 Answer::Nothing
             }
             Op::PlanPool(key, goal) => {
-                if goal > 0 { self.use_handle(key) } else { self.have_handle(key) }
+                if goal > 0 {
+                    self.use_handle(key)
+                } else {
+                    self.have_handle(key)
+                }
                 self.answer(Op::Plan(key, goal))
             }
             Op::SetMaxSize(key, size) => {
@@ -447,7 +457,9 @@ impl Model {
                 Answer::Nothing
             }
             Op::CancelledTimer(_) => Answer::Nothing,
-            Op::Recover(..) | Op::Drop(_) | Op::RecoverBorrowed(_) if self.held.is_empty() => Answer::Nothing,
+            Op::Recover(..) | Op::Drop(_) | Op::RecoverBorrowed(_) if self.held.is_empty() => {
+                Answer::Nothing
+            }
             Op::RecoverBorrowed(at) => self.recover_borrowed(at),
             Op::Recover(way, _, at) => self.recover_held(way, at),
             Op::RecoverMany(key) => {
@@ -494,7 +506,8 @@ impl Model {
                     refused.extend(
                         lane.idle.iter().filter(|item| *item % 2 == 0).map(|item| (*other, *item)),
                     );
-                    lane.unused = lane.idle[..lane.unused].iter().filter(|item| *item % 2 == 1).count();
+                    lane.unused =
+                        lane.idle[..lane.unused].iter().filter(|item| *item % 2 == 1).count();
                     lane.idle.retain(|item| item % 2 == 1);
                 }
                 refused.iter().for_each(|&(key, item)| self.destroy(key, item));

@@ -1,0 +1,178 @@
+//! Removal is final and skips no clean-up, and a private pool ends with its last handle.
+
+use std::time::Duration;
+
+use laya_pool::{Prewarm, Recovered, Shared, recover, remove_by_sign, report, signs};
+
+use crate::support::*;
+
+fn is_known(sign: &str) -> bool {
+    signs().iter().any(|other| other == sign)
+}
+
+for_both_kinds! {
+    fn logged(sign: &str, log: &Log) -> PoolBuilder<usize> {
+        let numbers = Counter::default();
+        Pool::builder(sign, move || made(numbers.bump()))
+            .on_recover(log.hook("recover")).on_destroy(log.hook("destroy"))
+    }
+
+    #[test]
+    fn an_item_that_outlives_its_sign_gets_that_signs_hooks_and_not_its_heirs() {
+        let (sign, log, heirs) = (sign(), Log::default(), Log::default());
+        let pool = logged(&sign, &log).build();
+        let (released, adopted) = (pool.get(), pool.get());
+        drop(pool);
+        remove_by_sign(&sign);
+        logged(&sign, &heirs).build();
+        assert_eq!((release(released), recover(&sign, adopted)), (Recovered::Discarded, Recovered::Kept));
+        assert_eq!((log.take(), heirs.take()), (vec!["recover 0".into(), "destroy 0".into()], vec!["recover 1".into()]));
+        assert_eq!(counts(&sign), (1, 0));
+    }
+
+    #[test]
+    fn a_removed_signs_hooks_are_dropped_with_its_last_item() {
+        let (sign, drops) = (sign(), Counter::default());
+        let token = drops.token();
+        let pool = Pool::builder(&sign, || made(0)).on_recover(move |_| _ = &token).build();
+        let (first, last) = (pool.get(), pool.get());
+        drop(pool);
+        remove_by_sign(&sign);
+        release(first);
+        assert_eq!(drops.get(), 0);
+        drop(last);
+        assert_eq!(drops.get(), 1);
+    }
+
+    #[test]
+    fn a_hook_that_panics_after_a_removal_is_still_followed_by_the_destroy_hook() {
+        let (sign, log) = (sign(), Log::default());
+        let item = logged(&sign, &log).on_recover(|_| fail("hook")).build().get();
+        remove_by_sign(&sign);
+        assert_eq!((panic_of(|| release(item)), log.take().join(", ")), ("hook".into(), "recover 0, destroy 0".into()));
+    }
+
+    #[cfg(feature = "spawn")]
+    #[test]
+    fn a_spawner_cleans_up_after_its_sign_is_gone() {
+        let (sign, log) = (sign(), Log::default());
+        let mut spawner = laya_pool::spawn::Spawner::new(logged(&sign, &log).build());
+        let ids = spawner.spawn_many(3);
+        spawner.despawn_after(ids[0], Duration::ZERO);
+        remove_by_sign(&sign);
+        spawner.tick(Duration::ZERO);
+        spawner.despawn_all();
+        assert_eq!(log.take().join(", "), "recover 0, destroy 0, recover 1, destroy 1, recover 2, destroy 2");
+        assert!(!is_known(&sign));
+    }
+
+    #[test]
+    fn a_prewarm_ends_when_its_sign_is_removed() {
+        let (sign, log, calls) = (sign(), Log::default(), Counter::default());
+        logged(&sign, &log).build();
+        let added = prewarm(&sign, 10, || {
+            if calls.get() == 2 {
+                remove_by_sign(&sign);
+            }
+            made(calls.bump())
+        });
+        assert_eq!((added, is_known(&sign), log.take().join(", ")), (2, false, "destroy 0, destroy 1, destroy 2".into()));
+    }
+
+    #[test]
+    fn private_pools_of_one_name_share_nothing() {
+        let (label, log) = (sign(), Log::default());
+        let public = Pool::builder(&label, || made(7_usize)).build();
+        let (ours, theirs) = (logged(&label, &log).private().build(), Pool::builder(&label, || made(8_usize)).private().build());
+        ours.recover(ours.get());
+        assert_eq!([&public, &theirs].map(|pool| value(&pool.get())), [7, 8]);
+        assert_eq!((log.take(), counts(ours.sign())), (vec!["recover 0".to_string()], (1, 0)));
+        assert_eq!(theirs.recover(ours.get()), Recovered::Foreign);
+        assert!(ours.sign().starts_with(&label) && report().signs.iter().any(|row| row.sign == ours.sign()));
+    }
+
+    #[test]
+    fn a_private_pool_goes_with_its_last_handle_and_cleans_up_after_its_items() {
+        let log = Log::default();
+        let pool = logged(&sign(), &log).private().initial_size(2).build();
+        let (clone, sign, item) = (pool.clone(), pool.sign().to_string(), pool.get());
+        drop(pool);
+        assert_eq!(counts(&sign), (1, 1));
+        drop(clone);
+        assert_eq!((is_known(&sign), release(item)), (false, Recovered::Discarded));
+        assert_eq!(log.take(), ["destroy 0", "recover 1", "destroy 1"]);
+    }
+
+    #[test]
+    fn a_private_pool_avoids_a_sign_that_is_taken() {
+        let label = sign();
+        let first = Pool::builder(&label, || made(0)).private().build();
+        let number: u64 = first.sign().rsplit(' ').next().unwrap().trim_end_matches(')').parse().unwrap();
+        let taken: Vec<_> = (1..200).map(|more| format!("{label} (private {})", number + more)).collect();
+        taken.iter().for_each(|sign| _ = recover(sign, Item::new(0)));
+        assert_eq!(Pool::builder(&label, || made(0)).private().build().stats().idle, 0);
+        taken.iter().for_each(|sign| _ = remove_by_sign(sign));
+    }
+
+    #[test]
+    fn a_build_warns_only_if_it_takes_a_hook_away() {
+        let (sign, log) = (sign(), Log::default());
+        assert!(warnings_of(|| (0..2).for_each(|_| _ = logged(&sign, &log).build())).is_empty());
+        let warnings = warnings_of(|| _ = Pool::builder(&sign, || made(0_usize)).on_destroy(|_| ()).build());
+        assert!(warnings.len() == 1 && warnings[0].contains("took away its on_recover."), "{warnings:?}");
+    }
+}
+
+#[test]
+fn a_guard_cleans_up_after_its_sign_is_gone() {
+    let log = Log::default();
+    let pool = laya_pool::Pool::builder(sign(), || 0).private().on_recover(log.hook("recover"));
+    drop(pool.on_destroy(log.hook("destroy")).build().get_guard());
+    assert_eq!(log.take(), ["recover 0", "destroy 0"]);
+}
+
+#[test]
+fn a_timer_from_before_a_removal_does_not_bring_the_sign_back() {
+    use laya_pool::shared::*;
+    let (sign, unknown, log) = (sign(), sign(), Log::default());
+    let pool = Pool::builder(&sign, || Shared::new(0)).on_recover(log.hook("recover"));
+    let pool = pool.on_destroy(log.hook("destroy")).build();
+    recover_after(&sign, pool.get(), Duration::ZERO);
+    pool.recover_after(Shared::new(1), Duration::ZERO);
+    recover_after(&unknown, Shared::new(2_usize), Duration::ZERO);
+    let late = pool.get();
+    remove_by_sign(&sign);
+    remove_by_sign(&unknown);
+    tick(Duration::ZERO);
+    assert_eq!(log.take(), ["recover 0", "destroy 0", "recover 1", "destroy 1"]);
+    assert!(!is_known(&sign) && !is_known(&unknown));
+
+    recover_after(&sign, late, Duration::ZERO);
+    tick(Duration::ZERO);
+    assert_eq!(counts(&sign), (1, 0));
+}
+
+#[test]
+fn a_load_that_has_started_does_not_bring_a_sign_back() {
+    let [begun, waiting, shared, pooled, spared] = [(); 5].map(|()| sign());
+    let pool = laya_pool::Pool::builder(&pooled, || 0).build();
+    let plan = Prewarm::new().owned(&begun, 3, || 0).owned(&waiting, 3, || 0).pool(&pool, 3);
+    let mut plan = plan.shared(&shared, 3, || Shared::new(0)).owned(&spared, 3, || 0);
+    let mut loader = plan.split_off_owned();
+    loader.step(1);
+    let removed = [begun, waiting, shared, pooled];
+    removed.iter().for_each(|sign| _ = remove_by_sign(sign));
+    plan.run();
+    assert!(loader.run().is_finished());
+    assert_eq!((removed.map(|sign| is_known(&sign)), counts(&spared)), ([false; 4], (3, 0)));
+}
+
+#[test]
+fn a_plan_that_has_not_started_is_for_the_next_level() {
+    let sign = sign();
+    laya_pool::prewarm(&sign, 1, || 0);
+    let mut plan = Prewarm::new().owned(&sign, 3, || 0);
+    remove_by_sign(&sign);
+    plan.run();
+    assert_eq!(counts(&sign), (3, 0));
+}
