@@ -10,11 +10,11 @@ use std::hash::{BuildHasherDefault, Hasher};
 use super::{Kind, LanePtr};
 
 /// One pointer each: few enough to sit in every thread's own storage.
-pub const SLOTS: usize = 1 << u8::BITS;
+pub const SLOTS: usize = 512;
 
 #[inline(always)]
-pub fn slot(hash: u64) -> u8 {
-    (hash >> 56) as u8
+pub fn slot(hash: u64) -> usize {
+    (hash >> const { u64::BITS - SLOTS.ilog2() }) as usize
 }
 
 pub struct Hints<K: Kind>(HashMap<u64, LanePtr<K>, BuildHasherDefault<Rehash>>);
@@ -51,7 +51,7 @@ impl<K: Kind> Hints<K> {
 
     /// Frees the map if most of it is for signs that were removed. `open` is as for `insert`.
     pub fn shrink(&mut self, open: usize) {
-        if self.0.capacity() > 4 * open + 2 * SLOTS {
+        if self.0.capacity() > 4 * open + SLOTS {
             *self = Self::new();
         }
     }
@@ -59,7 +59,7 @@ impl<K: Kind> Hints<K> {
     /// `open` is the number of lanes in the table.
     pub fn insert(&mut self, hash: u64, lane: LanePtr<K>, open: usize) {
         // Many of the hints are then for signs that were removed.
-        if self.0.len() > open + open / 2 + SLOTS {
+        if self.0.len() > open + open / 2 + SLOTS / 2 {
             self.0.clear();
         }
         self.0.insert(hash, lane);

@@ -7,7 +7,7 @@
 
 use super::Kind;
 use super::lane::{Guard, Lane, State};
-use super::lock::Lock;
+use super::lock::{Lock, wait_for_each};
 use super::locked::Locked;
 use super::shard::Shard;
 
@@ -154,8 +154,8 @@ impl<K: Kind> Shard<K> {
     }
 }
 
-/// A lender that is left with none must borrow in turn, so those that keep some are asked first.
-const LEAST: [usize; 2] = [2, 1];
+/// A lender that is left with none must borrow in turn, so those that have this much come first.
+const SPARE: usize = 2;
 
 impl<K: Kind> Lane<K> {
     /// The number of idle items. A thread that has the lane to itself need not lock all of it.
@@ -176,13 +176,21 @@ impl<K: Kind> Lane<K> {
     #[cold]
     #[inline(never)]
     fn negotiate<'a>(&'a self, mut own: Guard<'a, K>, need: Need) -> Option<Guard<'a, K>> {
-        if own.rights.is_sharing() && need != Need::Stock && self.borrow(&mut own, need) {
+        let may_borrow = own.rights.is_sharing() && need != Need::Stock;
+        if may_borrow && self.borrow(&mut own, need) {
             return Some(own);
         }
         // While no lock is held, the lane can be removed and come to serve another sign.
         let name = own.is_open().then(|| own.name.clone())?;
         drop(own);
         let seat = K::claim_seat();
+        if may_borrow {
+            self.borrow_patiently(seat, need);
+            let own = self.own_shard();
+            if own.name.is_twin_of(&name) && own.allows(need) {
+                return Some(own);
+            }
+        }
         let mut lane = self.lock();
         let own = lane.join(seat);
         if !own.name.is_twin_of(&name) {
@@ -192,14 +200,30 @@ impl<K: Kind> Lane<K> {
         lane.shards[seat].take()
     }
 
-    /// Borrows from the shards that are not busy. It waits for none, since it holds one.
+    /// Borrows from the shards that are not busy, and that would keep some. It waits for none, since
+    /// it holds one.
     fn borrow(&self, own: &mut Shard<K>, need: Need) -> bool {
         // The first seat is likely the game's own thread's, so it is asked last.
-        let lenders = || (0..K::SEATS).rev().filter_map(|seat| K::shard(self, seat)?.try_lock());
-        LEAST.into_iter().any(|least| {
-            lenders()
-                .any(|mut lender| own.borrow_from(&mut lender, need, least) && own.allows(need))
-        })
+        let mut lenders = (0..K::SEATS).rev().filter_map(|seat| K::shard(self, seat)?.try_lock());
+        lenders.any(|mut lender| own.borrow_from(&mut lender, need, SPARE) && own.allows(need))
+    }
+
+    /// Asks every other shard in turn. Locking the whole lane stops all its threads, so this leaves
+    /// that to the calls that are all but sure to be a miss, a record or an overflow.
+    fn borrow_patiently(&self, own_seat: usize, need: Need) {
+        let mut is_done = false;
+        wait_for_each(K::SEATS, |index| {
+            let seat = K::SEATS - 1 - index;
+            let lender = K::shard(self, seat).filter(|_| !is_done && seat != own_seat);
+            let Some(lender) = lender else { return true };
+            let Some(mut lender) = lender.try_lock() else { return false };
+            let Some(mut own) = K::try_own_shard(self) else { return false };
+            if own.rights.is_sharing() {
+                own.borrow_from(&mut lender, need, 1);
+            }
+            is_done = own.allows(need) || !own.rights.is_sharing();
+            true
+        });
     }
 }
 
@@ -208,7 +232,7 @@ impl<K: Kind> Locked<'_, K> {
     fn serve(&mut self, seat: usize, need: Need) {
         let Some(mut own) = self.shards[seat].take() else { return };
         let mut has_borrowed = false;
-        for least in LEAST {
+        for least in [SPARE, 1] {
             for lender in self.shards_mut().rev() {
                 has_borrowed |= own.borrow_from(lender, need, least);
             }

@@ -103,16 +103,16 @@ impl Kind for Global {
     }
 
     #[inline(always)]
-    fn recent(slot: u8) -> Option<LanePtr<Self>> {
+    fn recent(slot: usize) -> Option<LanePtr<Self>> {
         // Only a closure this small gets the thread-local access inlined.
-        match RECENT.try_with(move |recent| recent[slot as usize].get()) {
+        match RECENT.try_with(move |recent| recent[slot].get()) {
             Ok(lane) => lane,
             Err(_) => None,
         }
     }
 
-    fn set_recent(slot: u8, lane: LanePtr<Self>) {
-        _ = RECENT.try_with(|recent| recent[usize::from(slot)].set(Some(lane)));
+    fn set_recent(slot: usize, lane: LanePtr<Self>) {
+        _ = RECENT.try_with(|recent| recent[slot].set(Some(lane)));
     }
 
     #[inline]

@@ -18,7 +18,8 @@ use crate::panics::Panics;
 
 /// One thread-local, since some platforms free those without a destructor before the others.
 struct Registry {
-    recent: [Cell<Option<LanePtr<Local>>>; SLOTS],
+    /// Half as many as for owned items, which keeps a thread's storage under 8 KiB.
+    recent: [Cell<Option<LanePtr<Local>>>; SLOTS / 2],
     hints: RefCell<Hints<Local>>,
     table: RefCell<Table<Local>>,
 }
@@ -26,7 +27,7 @@ struct Registry {
 thread_local! {
     static REGISTRY: Registry = const {
         Registry {
-            recent: [const { Cell::new(None) }; SLOTS],
+            recent: [const { Cell::new(None) }; SLOTS / 2],
             hints: RefCell::new(Hints::new()),
             table: RefCell::new(Table::new()),
         }
@@ -105,15 +106,15 @@ impl Kind for Local {
     }
 
     #[inline(always)]
-    fn recent(slot: u8) -> Option<LanePtr<Self>> {
-        match REGISTRY.try_with(move |registry| copy_of(&registry.recent[slot as usize])) {
+    fn recent(slot: usize) -> Option<LanePtr<Self>> {
+        match REGISTRY.try_with(move |registry| copy_of(&registry.recent[slot / 2])) {
             Ok(lane) => lane,
             Err(_) => None,
         }
     }
 
-    fn set_recent(slot: u8, lane: LanePtr<Self>) {
-        _ = REGISTRY.try_with(|registry| registry.recent[usize::from(slot)].set(Some(lane)));
+    fn set_recent(slot: usize, lane: LanePtr<Self>) {
+        _ = REGISTRY.try_with(|registry| registry.recent[slot / 2].set(Some(lane)));
     }
 
     #[inline]

@@ -85,6 +85,9 @@ impl Name {
                 9..=16 => ours.first_chunk::<8>() == theirs.first_chunk(),
                 17..=24 => ours.first_chunk::<16>() == theirs.first_chunk(),
                 25..=32 => ours.first_chunk::<24>() == theirs.first_chunk(),
+                33..=64 => {
+                    ours.first_chunk::<32>() == theirs.first_chunk() && ours.last_chunk::<32>() == theirs.last_chunk()
+                }
                 _ => ours == theirs,
             }
     }

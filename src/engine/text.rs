@@ -1,6 +1,6 @@
 //! Hashing a sign: for nothing where it is a literal, and cheaply where it is not.
 //!
-//! Slice patterns keep this cheap in a debug build too, where ahash costs more than an allocation.
+//! Slice patterns keep a short sign cheap in a debug build too, where ahash costs more than an allocation.
 
 /// The last eight bytes, or all that there are.
 #[inline(always)]
@@ -25,15 +25,28 @@ pub fn hash(sign: &str, seed: u64) -> u64 {
     // 2^64 over the golden ratio, which spreads near numbers evenly over the top bits.
     const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
     let bytes = sign.as_bytes();
-    let (mut hash, mut rest) = (seed ^ bytes.len() as u64, bytes);
-    while let [a, b, c, d, e, f, g, h, ref later @ ..] = *rest {
-        if later.is_empty() {
-            break;
-        }
-        hash = (hash ^ u64::from_le_bytes([a, b, c, d, e, f, g, h])).wrapping_mul(SPREAD);
-        (hash, rest) = (hash.rotate_left(23), later);
+    let end = (seed ^ bytes.len() as u64 ^ tail(bytes)).wrapping_mul(SPREAD);
+    if bytes.len() <= 8 {
+        return end;
     }
-    (hash ^ tail(bytes)).wrapping_mul(SPREAD)
+    // No product waits for another, and each pair of words has its own key.
+    let (mut hash, mut key, mut rest) = (end, SPREAD, bytes);
+    while let Some((pair, later)) = rest.split_first_chunk::<16>() {
+        let pair = u128::from_le_bytes(*pair);
+        hash ^= fold(pair as u64 ^ key, (pair >> 64) as u64 ^ !SPREAD);
+        (key, rest) = (key.wrapping_add(SPREAD), later);
+    }
+    match rest.first_chunk() {
+        Some(word) => hash ^ fold(u64::from_le_bytes(*word) ^ key, !SPREAD),
+        None => hash,
+    }
+}
+
+/// Both halves of a product, so that every bit of either factor reaches the top bits.
+#[inline(always)]
+fn fold(left: u64, right: u64) -> u64 {
+    let product = u128::from(left) * u128::from(right);
+    product as u64 ^ (product >> 64) as u64
 }
 
 #[cfg(test)]

@@ -99,6 +99,12 @@ contender!(for BySign, holds<'a> Pooled<Item>,
     take |_| laya_pool::get_item_by_class::<Item>("Bullet"), touch |it| &mut it,
     give |_, it| laya_pool::recover("Bullet", it));
 
+pub struct ByPath;
+const PATH: &str = "resources/prefabs/bullets/plasma_bolt.lh";
+contender!(for ByPath, holds<'a> Pooled<Item>,
+    take |_| laya_pool::get_item_by_class::<Item>(PATH), touch |it| &mut it,
+    give |_, it| laya_pool::recover(PATH, it));
+
 pub struct HookedBySign;
 contender!(for HookedBySign, holds<'a> Pooled<Item>,
     take |_| laya_pool::get_item_by_class::<Item>("Hooked"), touch |it| &mut it,
@@ -205,6 +211,47 @@ contender!(<P> for LinearObjectPool<P>, holds<'a> LinearReusable<'a, P>,
     take |pool| pool.pull(), touch |it| it.item());
 contender!(<P> for SpinLockObjectPool<P>, holds<'a> SpinLockReusable<'a, P>,
     take |pool| pool.pull(), touch |it| it.item());
+
+/// What poolshark asks of an item. Like the others here, it is not reset.
+#[derive(Default)]
+pub struct Shark<P>(P);
+
+impl<P: Payload> poolshark::Poolable for Shark<P> {
+    fn empty() -> Self {
+        Self::default()
+    }
+
+    fn reset(&mut self) {}
+
+    fn capacity(&self) -> usize {
+        1
+    }
+}
+
+contender!(<P> for poolshark::global::Pool<Shark<P>>, holds<'a> poolshark::global::GPooled<Shark<P>>,
+    take |pool| pool.take(), touch |it| it.0.item());
+
+/// Its thread-local pools are for containers, so the item is a vector of 64 bytes.
+pub struct SharkLocal;
+
+impl SharkLocal {
+    pub fn new() -> Self {
+        poolshark::local::set_size::<Vec<u64>>(CAPACITY, 8);
+        Self
+    }
+}
+
+impl Contender for SharkLocal {
+    type Held<'a> = poolshark::local::LPooled<Vec<u64>>;
+
+    #[inline(always)]
+    fn take(&self) -> Self::Held<'_> {
+        let mut words = Self::Held::take();
+        words.reserve_exact(8);
+        black_box(&mut *words).push(1);
+        words
+    }
+}
 
 #[derive(Default)]
 pub struct Slot<P>(P);

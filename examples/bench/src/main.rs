@@ -3,6 +3,7 @@
 mod call_site;
 mod chart;
 mod contenders;
+mod first_wave;
 mod frames;
 mod measure;
 mod round_trips;
@@ -13,9 +14,11 @@ mod workloads;
 
 use std::error::Error;
 
-const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [frames] [spawners] [scale] [waits]";
+const USAGE: &str =
+    "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [spawners] [scale] [waits]";
 const ROUND_TRIPS: &str = "round-trips";
-const OTHER_PARTS: [(&str, fn()); 4] = [
+const OTHER_PARTS: [(&str, fn()); 5] = [
+    ("first-wave", first_wave::run),
     ("frames", frames::run),
     ("spawners", spawners::run),
     ("scale", scale::run),

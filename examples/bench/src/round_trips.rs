@@ -23,12 +23,15 @@ const RUN_TIME: &str = "laya-pool, 64 signs of 28 bytes";
 const LONG: &str = "laya-pool, 64 signs of 60 bytes";
 const SHARED: &str = "laya-pool, shared";
 const BOX: &str = "`Box::new`, system allocator";
-const PEERS: [&str; 5] = [
+const BY_PATH: &str = "laya-pool, 40-byte literal";
+const LOCAL_PEERS: [&str; 2] = ["opool, local", "poolshark, local"];
+const PEERS: [&str; 6] = [
     "opool",
     "object-pool",
     "lockfree-object-pool, linear",
     "lockfree-object-pool, spin",
     "sharded-slab",
+    "poolshark",
 ];
 
 /// A contender's nanoseconds in each workload that it can run.
@@ -78,7 +81,8 @@ impl Field {
         self.threaded(PEERS[2], || LinearObjectPool::new(P::default, |_| ()));
         self.threaded(PEERS[3], || SpinLockObjectPool::new(P::default, |_| ()));
         self.threaded(PEERS[4], sharded_slab::Pool::<Slot<P>>::new);
-        self.local("opool, local", || opool::LocalPool::<Make, P>::new(CAPACITY, Make));
+        self.threaded(PEERS[5], || poolshark::global::Pool::<Shark<P>>::new(CAPACITY, 1));
+        self.local(LOCAL_PEERS[0], || opool::LocalPool::<Make, P>::new(CAPACITY, Make));
     }
 
     /// Of two entries with one name, the better counts.
@@ -101,6 +105,7 @@ impl Field {
 pub fn run() -> Vec<Row> {
     let mut field = Field::default();
     field.threaded(BY_SIGN, || BySign);
+    field.local(BY_PATH, || ByPath);
     let plain = Pool::builder("Typed", Item::default).build();
     field.threaded(BY_HANDLE, || plain.clone());
     field.threaded(BY_CLASS, || ByClass);
@@ -123,6 +128,7 @@ pub fn run() -> Vec<Row> {
     field.threaded("one mutex around a map", MutexMap::new);
     field.peers::<Item>();
     field.peers::<Boxed>();
+    field.local(LOCAL_PEERS[1], SharkLocal::new);
     field.run()
 }
 
@@ -141,9 +147,10 @@ pub fn print(rows: &[Row]) {
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .expect("it was entered")
     };
-    let goals: [(&str, usize, &[&str], f64); 13] = [
+    let goals: [(&str, usize, &[&str], f64); 15] = [
         (BY_SIGN, ONE, &[BOX], 0.6),
         (BY_SIGN, MANY, &[BOX], 0.6),
+        (BY_PATH, ONE, &[BOX], 1.0),
         (BY_SIGN, ONE, &PEERS, 1.0),
         (BY_HANDLE, ONE, &PEERS, 1.0),
         (BY_SIGN, MANY, &PEERS, 1.0),
@@ -154,6 +161,7 @@ pub fn print(rows: &[Row]) {
         (HOOKED, TWO, &[BOX], 1.0),
         (SHARED, ONE, &[BOX], 0.6),
         (SHARED, MANY, &[BOX], 0.6),
+        (SHARED, ONE, &LOCAL_PEERS, 1.0),
         (BY_CLASS, ONE, &[BY_SIGN], 1.25),
     ];
     println!("\n| contender | workload | against | ratio | goal |\n|---|---|---|--:|--:|");

@@ -1,15 +1,18 @@
 //! Counts instructions with callgrind, and measures code. It prints two tables of the manual's
-//! performance page, and fails if a figure is over its limit. It needs Linux, valgrind and binutils.
+//! performance page, and fails if a figure is well over its target. It needs Linux, valgrind and binutils.
 
 mod footprint;
-mod limits;
+mod targets;
 mod paths;
 mod tools;
 
 use std::process::{Command, ExitCode};
 
-use limits::{CASES, Limit};
+use targets::{CASES, Target};
 use tools::{Result, build, output_of};
+
+/// Another compiler or C library moves the counts a little, and that is no failure.
+const MARGIN_PERCENT: u64 = 5;
 
 /// The first argument of a process that runs one case.
 const CASE: &str = "--case";
@@ -29,21 +32,21 @@ fn instructions(index: usize) -> Result<u64> {
     }
 }
 
-/// Prints the table, and tells whether every count is within its limit.
+/// Prints the table, and tells whether every count is within the margin of its target.
 fn check_instructions() -> Result<bool> {
-    println!("| path | instructions | limit |\n|---|--:|--:|");
+    println!("| path | instructions | target |\n|---|--:|--:|");
     let (mut all_hold, mut previous) = (true, 0);
     for (index, case) in CASES.iter().enumerate() {
         let count = instructions(index)?;
-        let limit = match case.limit {
-            Limit::None => None,
-            Limit::AtMost(limit) => Some(limit),
-            Limit::Above(more) => Some(previous + more),
+        let target = match case.target {
+            Target::None => None,
+            Target::AtMost(target) => Some(target),
+            Target::Above(more) => Some(previous + more),
         };
-        let holds = limit.is_none_or(|limit| count <= limit);
-        let limit = limit.map(|limit| limit.to_string()).unwrap_or_default();
-        println!("| {} | {count} | {limit}{} |", case.name, tools::verdict(holds));
-        (all_hold, previous) = (all_hold && holds, count);
+        let shown = target.map(|target| format!("{target}{}", tools::verdict(count <= target)));
+        println!("| {} | {count} | {} |", case.name, shown.unwrap_or_default());
+        all_hold &= target.is_none_or(|target| count * 100 <= target * (100 + MARGIN_PERCENT));
+        previous = count;
     }
     Ok(all_hold)
 }
@@ -62,7 +65,7 @@ fn run() -> Result<bool> {
 fn main() -> ExitCode {
     match run() {
         Ok(true) => return ExitCode::SUCCESS,
-        Ok(false) => eprintln!("error: a figure is over its limit"),
+        Ok(false) => eprintln!("error: a figure is well over its target"),
         Err(error) => eprintln!("error: {error}"),
     }
     ExitCode::FAILURE
