@@ -15,6 +15,8 @@ apt_install() {
 cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
 cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 
+has valgrind || apt_install valgrind
+has size || apt_install binutils
 has npm || apt_install nodejs npm
 [ -n "${CHROMIUM:-}" ] || has chromium || apt_install chromium
 CHROMIUM=${CHROMIUM:-$(command -v chromium)}

@@ -1,76 +1,132 @@
-//! A load screen, and what it saves: `cargo run --release --example load_screen`
+//! Two levels that learn their sizes: `cargo run --release --example load_screen`
+//!
+//! Each level is loaded, played and unloaded, and its sizes are saved as TOML under `target/sizes`.
+//! The second round loads them, and creates nothing during play. So does the next run, unless you
+//! delete the files. This example saves after every level, so an edit to a file lasts for one load.
 
+use std::collections::BTreeMap;
+use std::error::Error;
 use std::hint::black_box;
-use std::thread;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
+use std::{fs, io, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use laya_pool::{Prewarm, Shared, clear_all, get_item_by_create_fn, recover, shared};
+use laya_pool::{Pool, Prewarm, Shared, clear_all, report, reset_stats, shared};
 
 const FRAME: Duration = Duration::from_millis(16);
 /// The part of each frame of the load screen that goes to making items.
 const SLICE: Duration = Duration::from_millis(4);
-const WAVE_FRAMES: usize = 15;
-const SPAWNS_PER_FRAME: usize = 10;
-const WAVE: usize = WAVE_FRAMES * SPAWNS_PER_FRAME;
+const FRAMES_OF_PLAY: usize = 60;
+/// What a level pre-warms of each pool before it has learned better.
+const DEFAULT_SIZE: usize = 4;
+/// Each level's name, and how many enemies it spawns in a frame.
+const LEVELS: [(&str, usize); 2] = [("siege", 10), ("duel", 1)];
+
+type Sizes = BTreeMap<String, usize>;
 
 /// Expensive to make, as a baked mesh or a synthesised sound is.
-struct Asset(Vec<f32>);
+struct Asset {
+    samples: Vec<f32>,
+    frames_left: usize,
+}
 
 impl Asset {
     fn bake() -> Self {
-        Self((0..100_000).map(|at| black_box(at as f32).sin()).collect())
+        let samples = (0..50_000).map(|at| black_box(at as f32).sin()).collect();
+        Self { samples, frames_left: 0 }
+    }
+
+    /// Plays one frame, and tells whether it was the last.
+    fn play(&mut self) -> bool {
+        self.frames_left -= 1;
+        black_box(self.samples[self.frames_left]);
+        self.frames_left == 0
     }
 }
 
-fn enemy() -> Shared<Asset> {
-    Shared::new(Asset::bake())
+struct Game {
+    sounds: Pool<Asset>,
+    enemies: shared::Pool<Asset>,
 }
 
-fn load_screen() {
-    let mut plan = Prewarm::new().owned("Sound", WAVE, Asset::bake).shared("Enemy", WAVE, enemy);
-    let style =
-        ProgressStyle::with_template("loading {wide_bar} {pos}/{len}").expect("it is valid");
-    let bar = ProgressBar::new(plan.progress().total as u64).with_style(style);
+impl Game {
+    fn load_screen(&self, sizes: &Sizes) {
+        let plan =
+            Prewarm::new().pool(&self.sounds, DEFAULT_SIZE).pool(&self.enemies, DEFAULT_SIZE);
+        let mut plan = plan.sizes(sizes);
+        let style = ProgressStyle::with_template("loading {wide_bar} {percent}%");
+        let bar = ProgressBar::new(1_000).with_style(style.expect("it is valid"));
 
-    // Sounds are owned items, so another thread can make them. Enemies stay on this one.
-    let loader = plan.split_off_owned();
-    let loader = thread::spawn(move || loader.run());
-    while !plan.progress().is_finished() {
-        let start = Instant::now();
-        bar.set_position(plan.run_for(SLICE).done as u64);
-        thread::sleep(FRAME.saturating_sub(start.elapsed()));
-    }
-    bar.finish();
-    loader.join().expect("baking does not panic");
-}
-
-/// Plays the first wave, and returns its worst frame time.
-fn first_wave() -> Duration {
-    let mut live = Vec::with_capacity(WAVE);
-    let frame = |_| {
-        let start = Instant::now();
-        for _ in 0..SPAWNS_PER_FRAME {
-            let enemy = shared::get_item_by_create_fn("Enemy", enemy);
-            let sound = get_item_by_create_fn("Sound", Asset::bake);
-            black_box(enemy.borrow().0[0] + sound.0[0]);
-            live.push((enemy, sound));
+        // Sounds are owned items, so another thread can make them. Enemies stay on this one.
+        let loader = plan.split_off_owned();
+        let loader = thread::spawn(move || loader.run());
+        while !plan.progress().is_finished() {
+            let start = Instant::now();
+            bar.set_position((plan.run_for(SLICE).fraction() * 1_000.0) as u64);
+            thread::sleep(FRAME.saturating_sub(start.elapsed()));
         }
-        start.elapsed()
-    };
-    let worst = (0..WAVE_FRAMES).map(frame).max().unwrap_or_default();
-    for (enemy, sound) in live {
-        recover("Enemy", enemy);
-        recover("Sound", sound);
+        bar.finish_and_clear();
+        loader.join().expect("baking does not panic");
     }
-    worst
+
+    /// Returns the worst frame's time.
+    fn play(&self, spawns_per_frame: usize) -> Duration {
+        let (mut sounds, mut enemies) = (Vec::new(), Vec::new());
+        let frame = |_| {
+            let start = Instant::now();
+            for _ in 0..spawns_per_frame {
+                enemies.push(self.enemies.get_with(|enemy| enemy.frames_left = 15));
+                sounds.push(self.sounds.get_with(|sound| sound.frames_left = 8));
+            }
+            laya_pool::recover_if(&mut sounds, Asset::play);
+            shared::recover_if(&mut enemies, Asset::play);
+            start.elapsed()
+        };
+        let worst = (0..FRAMES_OF_PLAY).map(frame).max().unwrap_or_default();
+        self.sounds.recover_many(&mut sounds);
+        self.enemies.recover_many(&mut enemies);
+        worst
+    }
 }
 
-fn main() {
-    load_screen();
-    let warm = first_wave();
+fn read_sizes(path: &Path) -> Result<Sizes, Box<dyn Error>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Sizes::new()),
+        text => Ok(toml::from_str(&text?)?),
+    }
+}
+
+fn play_level(game: &Game, spawns_per_frame: usize, file: &Path) -> Result<String, Box<dyn Error>> {
+    game.load_screen(&read_sizes(file)?);
+    reset_stats();
+    let worst = game.play(spawns_per_frame);
+
+    let report = report();
+    fs::create_dir_all(file.parent().ok_or("it has no folder")?)?;
+    fs::write(file, toml::to_string(&report.sizes())?)?;
     clear_all();
-    let cold = first_wave();
-    println!("worst frame of the first wave, with pre-warming:    {warm:.2?}");
-    println!("worst frame of the first wave, without pre-warming: {cold:.2?}");
+    let created: u64 = report.signs.iter().map(|row| row.stats.misses).sum();
+    Ok(format!("{created:3} items created during play, worst frame {worst:.2?}"))
+}
+
+fn main() -> ExitCode {
+    let game = Game {
+        sounds: Pool::builder("Sound", Asset::bake).build(),
+        enemies: shared::Pool::builder("Enemy", || Shared::new(Asset::bake())).build(),
+    };
+    for round in 1..=2 {
+        for (level, spawns_per_frame) in LEVELS {
+            let file = PathBuf::from(format!("target/sizes/{level}.toml"));
+            match play_level(&game, spawns_per_frame, &file) {
+                Ok(outcome) => println!("round {round}, {level:5}: {outcome}"),
+                Err(error) => {
+                    eprintln!("{}: {error}", file.display());
+                    return ExitCode::FAILURE;
+                }
+            }
+        }
+    }
+    ExitCode::SUCCESS
 }

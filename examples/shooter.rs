@@ -5,6 +5,11 @@
 use laya_pool::shared::*;
 use laya_pool::{Pooled, recover_if};
 
+// A sign can be any string. As in LayaAir, a prefab's path makes a good one.
+const BULLET: &str = "resources/prefabs/weapons/twin_bullet.lh";
+const ENEMY: &str = "resources/prefabs/enemies/scout.lh";
+const SPARK: &str = "resources/prefabs/effects/spark.lh";
+
 const FRAMES_PER_SECOND: u32 = 60;
 const SECONDS: u32 = 10;
 const WIDTH: f32 = 200.0;
@@ -67,10 +72,10 @@ impl Game {
     fn frame(&mut self, frame: u32) {
         if frame % 4 == 0 {
             let ship = WIDTH / 2.0 * (1.0 + (frame as f32 / 30.0).sin());
-            self.bullets.extend([-3.0, 3.0].map(|gun| Role::spawn("Bullet", ship + gun, 0.0, 6.0)));
+            self.bullets.extend([-3.0, 3.0].map(|gun| Role::spawn(BULLET, ship + gun, 0.0, 6.0)));
         }
         if frame % 6 == 0 {
-            self.enemies.push(Role::spawn("Enemy", self.rng.f32() * WIDTH, HEIGHT, -1.5));
+            self.enemies.push(Role::spawn(ENEMY, self.rng.f32() * WIDTH, HEIGHT, -1.5));
         }
         self.bullets.iter().chain(&self.enemies).for_each(|role| role.borrow_mut().fly());
         self.collide();
@@ -94,7 +99,7 @@ impl Game {
                 enemy.die();
                 self.hits += 1;
                 for _ in 0..4 {
-                    let mut spark = laya_pool::get_item_by_class::<Spark>("Spark");
+                    let mut spark = laya_pool::get_item_by_class::<Spark>(SPARK);
                     spark.frames_left = self.rng.u32(10..30);
                     self.sparks.push(spark);
                 }
@@ -105,8 +110,8 @@ impl Game {
 
 fn main() {
     let role = Shared::<Role>::default;
-    let mut plan = Prewarm::new().shared("Bullet", 32, role).shared("Enemy", 32, role).owned(
-        "Spark",
+    let mut plan = Prewarm::new().shared(BULLET, 32, role).shared(ENEMY, 32, role).owned(
+        SPARK,
         64,
         Spark::default,
     );

@@ -1,4 +1,4 @@
-// Plays the browser build: holds Space, and checks that shots rise while the pool's total levels off.
+// Plays the browser build: holds Space, and checks that shots and score rise while the pools level off.
 // Usage: node play.mjs SITE_DIR CHROMIUM [SCREENSHOT.png]
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -28,9 +28,10 @@ try {
     setTimeout(() => reject(new Error(`too few shots: ${JSON.stringify(samples)}`)), 180_000).unref();
     page.on("pageerror", reject);
     page.on("console", (message) => {
-      const counts = message.text().match(/shots=(\d+) bullets=(\d+)/);
+      const counts = message.text().match(/shots=(\d+) bullets=(\d+) score=(\d+) sparks=(\d+) thrown=(\d+)/);
       if (!counts) return console.log(`page: ${message.text()}`);
-      samples.push({ shots: Number(counts[1]), total: Number(counts[2]) });
+      const [shots, total, score, sparks, thrown] = counts.slice(1).map(Number);
+      samples.push({ shots, total, score, sparks, thrown });
       if (samples.at(-1).shots >= SHOTS) resolve();
     });
   });
@@ -51,6 +52,9 @@ try {
   assert.ok(last.shots > middle.shots, "shots should rise");
   assert.equal(last.total, middle.total, "the total should level off");
   assert.ok(last.total > 0 && last.total < last.shots / 3, "bullets should be reused");
+  console.log(`score ${last.score}, sparks thrown ${last.thrown}, sparks in all ${last.sparks}`);
+  assert.ok(last.score > 0, "hits should score");
+  assert.ok(last.sparks === samples[0].sparks && last.thrown > last.sparks, "sparks should be reused");
 } finally {
   await browser.close();
   server.close();

@@ -9,7 +9,7 @@ use once_cell::race::OnceRef;
 
 use super::cache::Hints;
 use super::cache::SLOTS;
-use super::kind::entry_points;
+use super::entry::entry_points;
 use super::lane::{Guard, Lane};
 use super::lock::{Lock, SpinLock};
 use super::shard::Shard;
@@ -103,6 +103,7 @@ impl Kind for Global {
     }
 
     #[inline(always)]
+    #[expect(clippy::manual_unwrap_or_default, reason = "in a debug build that would be a call")]
     fn recent(slot: usize) -> Option<LanePtr<Self>> {
         // Only a closure this small gets the thread-local access inlined.
         match RECENT.try_with(move |recent| recent[slot].get()) {

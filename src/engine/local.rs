@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::cache::Hints;
 use super::cache::SLOTS;
-use super::kind::entry_points;
+use super::entry::entry_points;
 use super::lane::{Guard, Lane};
 use super::shard::Shard;
 use super::site::Site;
@@ -106,6 +106,7 @@ impl Kind for Local {
     }
 
     #[inline(always)]
+    #[expect(clippy::manual_unwrap_or_default, reason = "in a debug build that would be a call")]
     fn recent(slot: usize) -> Option<LanePtr<Self>> {
         match REGISTRY.try_with(move |registry| copy_of(&registry.recent[slot / 2])) {
             Ok(lane) => lane,
@@ -176,6 +177,7 @@ impl Kind for Local {
 
 /// Clones the pointer in a cell.
 #[inline(always)]
+#[expect(clippy::question_mark, reason = "in a debug build that would be a call")]
 pub fn copy_of(cell: &Cell<Option<LanePtr<Local>>>) -> Option<LanePtr<Local>> {
     let Some(lane) = cell.replace(None) else { return None };
     // The cell is empty. Saying so spares the code that would drop its content.

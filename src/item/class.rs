@@ -28,19 +28,20 @@ pub trait Class: Erase {}
 
 impl<T: Send + 'static> Class for T {}
 
+/// The methods are named so as not to collide with those of a user's subtrait.
 pub(crate) trait Erase: Send + 'static {
-    fn item_type(&self) -> ItemType;
-    fn erase(self: Box<Self>) -> Box<dyn Any + Send>;
+    fn laya_pool_type(&self) -> ItemType;
+    fn laya_pool_erase(self: Box<Self>) -> Box<dyn Any + Send>;
 }
 
 impl<T: Send + 'static> Erase for T {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn item_type(&self) -> ItemType {
+    fn laya_pool_type(&self) -> ItemType {
         ItemType::of::<T>()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn erase(self: Box<Self>) -> Box<dyn Any + Send> {
+    fn laya_pool_erase(self: Box<Self>) -> Box<dyn Any + Send> {
         cast::erase_box(self)
     }
 }

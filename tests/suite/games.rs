@@ -209,7 +209,8 @@ fn a_node_whose_handle_to_itself_was_never_set_is_told_so_by_every_way_in() {
     struct Node {
         me: WeakShared<Node>,
     }
-    let ways: [fn(&Pool<Node>, &WeakShared<Node>); 5] = [
+    type Way = fn(&Pool<Node>, &WeakShared<Node>);
+    let ways: [Way; 5] = [
         |pool, me| _ = recover(pool.sign(), me),
         |_, me| _ = recover_by_class(me),
         |pool, me| _ = pool.recover(me),

@@ -140,7 +140,9 @@ impl Node for Flash {
 }
 
 #[derive(Default)]
-struct Scene(RefCell<Vec<(Shared<dyn Node>, Lease<dyn Node>)>>);
+struct Scene(RefCell<Vec<Child>>);
+
+type Child = (Shared<dyn Node>, Lease<dyn Node>);
 
 impl Scene {
     fn add<T: Construct + Node>(&self, prefab: &str, set_up: impl FnOnce(&mut T)) -> Shared<T> {

@@ -220,14 +220,14 @@ fn a_bound_on_a_sealed_trait_leaves_the_values_own_methods_in_reach() {
         fn recover_to(&self) -> u8 {
             3
         }
-        fn into_item(&self) -> u8 {
+        fn recover_at(&self) -> u8 {
             4
         }
     }
     fn calls<I: Spawnable + laya_pool::Recoverable + std::ops::Deref<Target = Clip>>(
         item: I,
     ) -> [u8; 4] {
-        [item.end(), item.life(), item.recover_to(), item.into_item()]
+        [item.end(), item.life(), item.recover_to(), item.recover_at()]
     }
     assert_eq!(calls(laya_pool::Pooled::new(Clip)), [1, 2, 3, 4]);
 }

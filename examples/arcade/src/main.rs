@@ -7,13 +7,14 @@ use laya_pool::{Prewarm, stats};
 use macroquad::prelude::*;
 
 use game::Game;
-use things::{BULLET, Bullet, ENEMY_KINDS, Enemy, FIELD};
+use things::{BULLET, Bullet, ENEMY_KINDS, Enemy, FIELD, MAX_SPARKS, SPARK, Spark};
 
 /// A real game would pass `run_while` a clock. These items are so cheap that the bar would not show.
-const ITEMS_PER_FRAME: usize = 2;
+const ITEMS_PER_FRAME: usize = 4;
 
 async fn load_screen() {
-    let mut plan = Prewarm::new().owned(BULLET, 32, Bullet::default);
+    let mut plan =
+        Prewarm::new().owned(BULLET, 32, Bullet::default).owned(SPARK, MAX_SPARKS, Spark::default);
     for kind in &ENEMY_KINDS {
         plan = plan.owned(kind.sign, kind.prewarm, || Enemy::new(kind));
     }
@@ -26,18 +27,18 @@ async fn load_screen() {
     }
 }
 
-/// The pools are global, so the corner reads them by sign and needs nothing from the game.
-fn draw_counts(shots: u64) {
+/// The pools are global, so the corner reads their counts by sign.
+fn draw_corner(shots: u64, score: u32) {
     let row =
         |line: usize, text: &str| draw_text(text, 10.0, 20.0 + 16.0 * line as f32, 16.0, LIGHTGRAY);
-    draw_rectangle(0.0, 0.0, 208.0, 94.0, Color::new(0.0, 0.0, 0.0, 0.8));
+    draw_rectangle(0.0, 0.0, 208.0, 110.0, Color::new(0.0, 0.0, 0.0, 0.8));
     row(0, "pool    idle  in use  total");
-    let signs = std::iter::once(BULLET).chain(ENEMY_KINDS.iter().map(|kind| kind.sign));
+    let signs = [BULLET, SPARK].into_iter().chain(ENEMY_KINDS.iter().map(|kind| kind.sign));
     for (line, sign) in signs.enumerate() {
         let pool = stats(sign);
         row(line + 1, &format!("{sign:6}  {:4}  {:6}  {:5}", pool.idle, pool.in_use, pool.total));
     }
-    row(ENEMY_KINDS.len() + 2, &format!("shots fired: {shots}"));
+    row(ENEMY_KINDS.len() + 3, &format!("score {score}, shots {shots}"));
 }
 
 fn window() -> Conf {
@@ -58,12 +59,16 @@ async fn main() {
     let mut logged = 0;
     loop {
         // A tab that was in the background must not jump ahead.
-        game.update(get_frame_time().min(0.1));
+        game.update(get_frame_time().min(0.1)).expect("the odds are valid");
         game.draw();
-        draw_counts(game.shots);
+        draw_corner(game.shots, game.score);
         if game.shots >= logged + 10 {
             logged = game.shots;
-            info!("shots={} bullets={}", game.shots, stats(BULLET).total);
+            let (bullets, sparks) = (stats(BULLET).total, stats(SPARK));
+            info!(
+                "shots={} bullets={} score={} sparks={} thrown={}",
+                game.shots, bullets, game.score, sparks.total, sparks.hits
+            );
         }
         next_frame().await;
     }

@@ -5,6 +5,9 @@ use macroquad::prelude::*;
 
 pub const FIELD: Vec2 = vec2(640.0, 480.0);
 pub const BULLET: &str = "Bullet";
+pub const SPARK: &str = "Spark";
+/// The most sparks at once. Beyond that the oldest goes out, so the pool never needs more.
+pub const MAX_SPARKS: usize = 48;
 
 #[derive(Default)]
 pub struct Bullet {
@@ -17,10 +20,17 @@ impl Place<Vec2> for Bullet {
     }
 }
 
+#[derive(Default)]
+pub struct Spark {
+    pub at: Vec2,
+    pub velocity: Vec2,
+    pub color: Color,
+}
+
 pub struct EnemyKind {
     pub sign: &'static str,
-    /// How often it appears, compared with the others.
-    pub weight: u32,
+    /// How often it appears compared with the others: at first, and more for each point of score.
+    pub weight: (f64, f64),
     pub prewarm: usize,
     pub hp: u32,
     pub radius: f32,
@@ -31,7 +41,7 @@ pub struct EnemyKind {
 pub static ENEMY_KINDS: [EnemyKind; 2] = [
     EnemyKind {
         sign: "Scout",
-        weight: 4,
+        weight: (4.0, 0.0),
         prewarm: 24,
         hp: 1,
         radius: 13.0,
@@ -40,8 +50,8 @@ pub static ENEMY_KINDS: [EnemyKind; 2] = [
     },
     EnemyKind {
         sign: "Tank",
-        weight: 1,
-        prewarm: 12,
+        weight: (1.0, 0.2),
+        prewarm: 24,
         hp: 5,
         radius: 22.0,
         speed: 45.0,

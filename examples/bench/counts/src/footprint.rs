@@ -46,7 +46,9 @@ fn build_times() -> Result<[f64; 2]> {
 
 /// Prints the table, and tells whether the sizes are within their limits.
 pub fn check() -> Result<bool> {
-    println!("\n| 100 types, 400 call sites | pool | `Box` | ratio | target |\n|---|--:|--:|--:|--:|");
+    println!(
+        "\n| 100 types, 400 call sites | pool | `Box` | ratio | target |\n|---|--:|--:|--:|--:|"
+    );
     let row = |name: &str, [pool, boxes]: [f64; 2], limit: f64| {
         let (ratio, holds) = (pool / boxes, pool / boxes <= limit);
         println!("| {name} | {pool:.2} | {boxes:.2} | {ratio:.1} | {limit}{} |", verdict(holds));
@@ -58,6 +60,9 @@ pub fn check() -> Result<bool> {
 
     let storage = bytes(env!("CARGO_PKG_NAME"), "release", &[], &[".tdata", ".tbss"])?;
     let fits = storage <= MOST_THREAD_LOCAL_BYTES;
-    println!("\nThread-local storage: {storage} bytes, target {MOST_THREAD_LOCAL_BYTES}{}", verdict(fits));
+    println!(
+        "\nThread-local storage: {storage} bytes, target {MOST_THREAD_LOCAL_BYTES}{}",
+        verdict(fits)
+    );
     Ok(is_small && fits)
 }

@@ -2,8 +2,8 @@
 //! performance page, and fails if a figure is well over its target. It needs Linux, valgrind and binutils.
 
 mod footprint;
-mod targets;
 mod paths;
+mod targets;
 mod tools;
 
 use std::process::{Command, ExitCode};

@@ -69,7 +69,8 @@ fn count_takes<T>(mut take: impl FnMut() -> T) {
 }
 
 fn run_time_signs(signs: usize, len: usize) {
-    let signs: Vec<_> = (0..signs).map(|at| format!("a:{at:0width$}.ogg", width = len - 6)).collect();
+    let signs: Vec<_> =
+        (0..signs).map(|at| format!("a:{at:0width$}.ogg", width = len - 6)).collect();
     signs.iter().for_each(|sign| round_trip!(sign, sign));
     let mut signs = signs.iter().cycle();
     count(|| signs.next().inspect(|sign| round_trip!(sign, sign)));
