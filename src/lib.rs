@@ -1,5 +1,5 @@
-//! A global object pool for games. A string, the *sign*, names each pool, so any code on any thread
-//! can take and return items without being handed one.
+//! A global object pool for games. Each pool is named by a string, its *sign*, so any code on any
+//! thread can take an item from it, and *recover* the item to give it back.
 //!
 //! ```
 //! use laya_pool::{get_item_by_class, get_pool_by_sign, recover};
@@ -20,7 +20,8 @@
 //!
 //! # Seven functions
 //!
-//! These are the functions of LayaAir's `Laya.Pool`, and all that most games need.
+//! These come from LayaAir's `Laya.Pool`, and are all that most games need. An item is *idle* while
+//! it waits in a pool.
 //!
 //! | function | does |
 //! |---|---|
@@ -40,14 +41,16 @@
 //! | if you want | see |
 //! |---|---|
 //! | items with many handles, that recover themselves or are not `Send` | [`shared`] |
-//! | a cap, hooks or batches | [`Pool`] |
+//! | a limit on idle items, code that resets them, or a pool of your own | [`Pool`] |
+//! | an item that goes back by itself when it is dropped | [`Guard`] |
 //! | pools filled during a load screen | [`prewarm()`], [`Prewarm`] |
-//! | counts, and advice on sizes | [`stats()`], [`report()`] |
+//! | memory back from pools that have gone quiet | [`trim_unused`] |
+//! | counts, and sizes learned from play | [`stats()`], [`report()`] |
 #![cfg_attr(
     feature = "spawn",
     doc = "| random enemies, spawn points and timed despawns | [`spawn`] |"
 )]
-//! | help with a port, the guarantees or the figures | the [`guide`] |
+//! | help with a port, recipes, the guarantees or the figures | the [`guide`] |
 
 #![forbid(unsafe_code)]
 

@@ -14,6 +14,7 @@ pages! {
     #[cfg(feature = "spawn")]
     unity,
     sizing,
+    recipes,
     guarantees,
     // Rustdoc cannot follow the page's link to the chart, so it gets the drawing itself.
     #[doc = "<style>img[src='performance.svg'] { display: none }</style><div>"]

@@ -84,7 +84,12 @@ fn play<A: Allocator + Default, const PARTS: usize, const LEN: usize, H>(
 
 fn pooled<const PARTS: usize, const LEN: usize>(count: usize) -> [f64; 2] {
     let make = Thing::<Global, PARTS, LEN>::new;
-    laya_pool::prewarm(SIGN, count, make);
+    // A load screen fills what it makes. Untouched buffers would leave page faults to the first wave.
+    laya_pool::prewarm(SIGN, count, || {
+        let mut thing = make();
+        thing.set_up();
+        thing
+    });
     let take = || laya_pool::get_item_by_create_fn(SIGN, make);
     let times = play(count, take, Pooled::as_mut, |thing| _ = laya_pool::recover(SIGN, thing));
     laya_pool::remove_by_sign(SIGN);
