@@ -47,7 +47,8 @@ impl<T: ?Sized> Shared<T> {
         WeakShared(Some(Rc::downgrade(&self.0)))
     }
 
-    /// Names the item's present life. A lease made while it is in a pool is dead for good.
+    /// Makes a handle that works until the item is next recovered. If it is in a pool now, the handle
+    /// never works.
     pub fn lease(&self) -> Lease<T> {
         Lease { item: self.downgrade(), life: self.marker().life() }
     }
@@ -75,7 +76,7 @@ impl<T: ?Sized> WeakShared<T> {
 }
 
 impl<T: ?Sized> Lease<T> {
-    /// The item, while the life that this names lasts.
+    /// The item, unless it has been recovered or dropped since the lease was made.
     #[inline]
     pub fn get(&self) -> Option<Shared<T>> {
         self.item.upgrade().filter(|item| !item.in_pool() && item.marker().life() == self.life)

@@ -35,7 +35,7 @@ pub trait Listener<I> {
     /// Called before the item is recovered.
     ///
     /// `item` is `None` for a shared item that was recovered without the spawner, since it may be
-    /// in its next life by now. That call comes by the next tick.
+    /// in use elsewhere by now. That call comes by the next tick.
     fn despawned(&mut self, id: SpawnId, item: Option<&mut I>) {
         let _ = (id, item);
     }
