@@ -14,14 +14,34 @@ use crate::stats::Recovered;
 /// Recovers under any sign an item from anywhere, with or without room for it.
 #[inline(always)]
 pub fn recover_slowly<K: Kind>(key: &Key<'_, K>, item: K::Item, ticket: Ticket<K>) -> Recovered {
-    match file_unvetted(key, item, ticket) {
-        Ok(outcome) => outcome,
-        Err((mut live, hooks)) => {
-            let mut panics = Panics::default();
-            let verdict = hooks.vet(&mut live.item, &mut panics);
-            file_vetted(key, live, &hooks, verdict, panics)
+    // The item is edited in place, since every move costs a debug build stack.
+    let mut filed = file_unvetted(key, item, ticket);
+    let mut panics = Panics::default();
+    let verdict = match &mut filed {
+        Ok(outcome) => return *outcome,
+        Err(Unvetted { live, hooks, is_lane_removed: false }) => {
+            Some(hooks.vet(&mut live.item, &mut panics))
         }
-    }
+        Err(unvetted) => {
+            panics.catch(move || unvetted.hooks.run(&mut unvetted.live.item, Step::Recover));
+            None
+        }
+    };
+    finish(key, filed, verdict, panics)
+}
+
+/// There is no verdict on an item of a removed lane, since `keep_if` has nothing to decide.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn finish<K: Kind>(
+    key: &Key<'_, K>,
+    filed: Result<Recovered, Unvetted<'_, K>>,
+    verdict: Option<Verdict>,
+    panics: Panics,
+) -> Recovered {
+    filed.unwrap_or_else(|Unvetted { live, hooks, .. }| match verdict {
+        Some(verdict) => file_vetted(key, live, &hooks, verdict, panics),
+        None => send_off(live, Some(hooks), panics),
+    })
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -38,20 +58,32 @@ fn file_unvetted<'a, K: Kind>(
         }
         To::Origin | To::OriginOrClass => {
             let origin = ticket.lane().cloned();
-            return Ok(with_origin(key, origin, |key| K::recover_slowly(key, item, ticket)));
+            return with_origin(key, origin, |key| file_at_origin(key, Live { ticket, item }));
         }
         _ => {}
     }
     file(key, Live { ticket, item }, None)
 }
 
+/// An item that this hands back owns its hooks, since `key` does not last until they run.
+fn file_at_origin<'a, K: Kind>(
+    key: &Key<'_, K>,
+    live: Live<K>,
+) -> Result<Recovered, Unvetted<'a, K>> {
+    file_at_last(Search::new(key), live, None).map_err(|back| Unvetted {
+        hooks: Cow::Owned(back.hooks.into_owned()),
+        live: back.live,
+        is_lane_removed: back.is_lane_removed,
+    })
+}
+
 /// Calls `go_on` with a key that says where an item's origin is.
 #[inline(never)]
-fn with_origin<K: Kind>(
+fn with_origin<K: Kind, R>(
     key: &Key<'_, K>,
     origin: Option<LanePtr<K>>,
-    go_on: impl FnOnce(&Key<'_, K>) -> Recovered,
-) -> Recovered {
+    go_on: impl FnOnce(&Key<'_, K>) -> R,
+) -> R {
     let name = origin.as_ref().map(|lane| lane.own_shard().name.clone()).unwrap_or_default();
     go_on(&key.at(match (key.to, &origin) {
         (To::OriginOrClass, _) if name.is_blank() => To::Class,
@@ -72,7 +104,7 @@ pub fn file_vetted<K: Kind>(
     mut panics: Panics,
 ) -> Recovered {
     let origin = live.ticket.lane().cloned();
-    let finish = |key: &Key<'_, K>| match verdict {
+    let go_on = |key: &Key<'_, K>| match verdict {
         Verdict::Revived => {
             live.ticket.leave();
             Recovered::Ignored
@@ -80,15 +112,19 @@ pub fn file_vetted<K: Kind>(
         _ => file(key, live, Some((hooks, verdict))).unwrap_or(Recovered::Discarded),
     };
     let outcome = panics.catch(|| match key.to {
-        To::Origin | To::OriginOrClass => with_origin(key, origin, finish),
-        _ => finish(key),
+        To::Origin | To::OriginOrClass => with_origin(key, origin, go_on),
+        _ => go_on(key),
     });
     panics.resume();
     outcome.unwrap_or(Recovered::Discarded)
 }
 
 /// An item that is handed back, since these hooks must run on it first.
-type Unvetted<'a, K> = (Live<K>, Cow<'a, Hooks<K>>);
+struct Unvetted<'a, K: Kind> {
+    live: Live<K>,
+    hooks: Cow<'a, Hooks<K>>,
+    is_lane_removed: bool,
+}
 
 /// Puts an item in the lane of `key` or destroys it, and counts that.
 #[cfg_attr(not(debug_assertions), inline(always))]
@@ -126,10 +162,11 @@ fn try_to_file<'a, K: Kind>(
 ) -> Result<Result<Recovered, Unvetted<'a, K>>, Live<K>> {
     let is_refused = matches!(vetted, Some((_, Verdict::Refuse)));
     let hooks = vetted.map(|(hooks, _)| hooks);
-    let Some(lane) = search.next() else { return Ok(Ok(send_off(search.key, live, hooks))) };
+    let Some(lane) = search.next() else { return Ok(file_nowhere(search.key, live, hooks)) };
     let Some(shard) = search.enter(&lane) else { return Err(live) };
     if let (None, Some(hooks)) = (vetted, shard.recover_hooks()) {
-        return Ok(Err((live, search.key.to.fetch(&lane, hooks))));
+        let hooks = search.key.to.fetch(&lane, hooks);
+        return Ok(Err(Unvetted { live, hooks, is_lane_removed: false }));
     }
     match lane.obtain(shard, if is_refused { Need::Depart } else { Need::Put }) {
         Some(shard) => Ok(Ok(put(&lane, shard, live, is_refused, hooks))),
@@ -193,23 +230,33 @@ fn settle<K: Kind>(ticket: Ticket<K>, is_own: bool, sampled: Option<Hold<K>>) {
     if is_own { ticket.redeem() } else { ticket.leave() }
 }
 
-/// Destroys an item that has nowhere to go. If that is because its lane was removed, it first gets
-/// that lane's recover hook, unless it was `vetted`.
-#[cold]
-fn send_off<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Option<&Hooks<K>>) -> Recovered {
-    let Live { ticket, mut item } = live;
-    let mut owed = None;
+/// Destroys an item that has nowhere to go. If that is because its lane was removed, it is handed
+/// back for that lane's hooks, unless it was `vetted`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn file_nowhere<'a, K: Kind>(
+    key: &Key<'_, K>,
+    live: Live<K>,
+    vetted: Option<&Hooks<K>>,
+) -> Result<Recovered, Unvetted<'a, K>> {
     if let To::Lane(lane) = key.to {
-        K::file(&item, lane);
-        owed = lane.hooks().filter(|_| vetted.is_none());
-    }
-    Panics::defer(|panics| {
-        if let Some(hooks) = &owed {
-            panics.catch(|| hooks.run(&mut item, Step::Recover));
+        K::file(&live.item, lane);
+        if let (None, Some(hooks)) = (vetted, lane.hooks()) {
+            return Err(Unvetted { live, hooks: Cow::Owned(hooks), is_lane_removed: true });
         }
-        panics.catch(|| ticket.leave());
-        hooks::destroy(item, vetted.or(owed.as_ref()), panics);
-        panics.drop(owed);
-    });
+    }
+    Ok(send_off(live, vetted.map(Cow::Borrowed), Panics::default()))
+}
+
+/// Destroys an item outside any lane, and then resumes `panics`.
+#[cold]
+fn send_off<K: Kind>(
+    Live { ticket, item }: Live<K>,
+    hooks: Option<Cow<'_, Hooks<K>>>,
+    mut panics: Panics,
+) -> Recovered {
+    panics.catch(|| ticket.leave());
+    hooks::destroy(item, hooks.as_deref(), &mut panics);
+    panics.drop(hooks);
+    panics.resume();
     Recovered::Discarded
 }

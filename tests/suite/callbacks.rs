@@ -125,17 +125,30 @@ for_both_kinds! {
         fn pool(at: usize) -> Pool<Link> {
             POOLS.with_borrow(|pools| pools[at].clone())
         }
-        // The last way takes each link from another sign.
-        let ways: [fn(Item<Link>) -> Recovered; 4] =
-            [release, |link| pool(0).recover(link), |link| recover(pool(0).sign(), link), |link| recover(pool(0).sign(), link)];
-        for (at, way) in ways.into_iter().enumerate() {
+        let [by_release, by_pool, by_sign]: [fn(Item<Link>) -> Recovered; 3] =
+            [release, |link| pool(0).recover(link), |link| recover(pool(0).sign(), link)];
+        // The way back, the pool that the links come from, whether their sign is removed, and how many end up idle.
+        let cases = [
+            (by_release, 0, false, 1_000), (by_pool, 0, false, 1_000), (by_sign, 0, false, 1_000),
+            (by_sign, 1, false, 1_000), (by_release, 0, true, 0), (by_pool, 0, true, 1_000),
+        ];
+        for (way, source, is_removed, idle) in cases {
             let unlink = move || {
-                let builder = || Pool::builder(sign(), || made(Link(None)));
-                POOLS.set(vec![builder().on_recover(move |link| _ = link.0.take().map(way)).build(), builder().build()]);
-                way((0..1_000).fold(None, |next, _| Some(pool(at / 3).get_with(|link| link.0 = next))).unwrap());
-                pool(0).stats().idle
+                let calls = Counter::default();
+                let (builder, counter) = (|| Pool::builder(sign(), || made(Link(None))), calls.clone());
+                let hook = move |link: &mut Link| {
+                    counter.bump();
+                    link.0.take().map(way);
+                };
+                POOLS.set(vec![builder().on_recover(hook).build(), builder().build()]);
+                let head = (0..1_000).fold(None, |next, _| Some(pool(source).get_with(|link| link.0 = next)));
+                if is_removed {
+                    remove_by_sign(pool(0).sign());
+                }
+                way(head.unwrap());
+                (calls.get(), pool(0).stats().idle)
             };
-            assert_eq!(std::thread::Builder::new().stack_size(2 << 20).spawn(unlink).unwrap().join().unwrap(), 1_000);
+            assert_eq!(std::thread::Builder::new().stack_size(2 << 20).spawn(unlink).unwrap().join().unwrap(), (1_000, idle));
         }
     }
 
