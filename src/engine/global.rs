@@ -7,8 +7,7 @@ use std::sync::{Arc, PoisonError};
 
 use once_cell::race::OnceRef;
 
-use super::cache::Hints;
-use super::cache::SLOTS;
+use super::cache::{Hints, SLOTS};
 use super::entry::entry_points;
 use super::lane::{Guard, Lane};
 use super::lock::{Lock, SpinLock};

@@ -4,17 +4,15 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::cache::Hints;
-use super::cache::SLOTS;
+use super::cache::{Hints, SLOTS};
 use super::entry::entry_points;
 use super::lane::{Guard, Lane};
 use super::shard::Shard;
 use super::site::Site;
 use super::table::Table;
 use super::*;
-use crate::stats::Recovered;
-
 use crate::panics::Panics;
+use crate::stats::Recovered;
 
 /// One thread-local, since some platforms free those without a destructor before the others.
 struct Registry {

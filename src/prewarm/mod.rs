@@ -207,7 +207,8 @@ fn within(budget: Duration) -> impl FnMut() -> bool {
     move || std::mem::take(&mut first) || start.is_some_and(|start| start.elapsed() < budget)
 }
 
-/// A [`Pool`] or a [`shared::Pool`], for [`Prewarm::pool`]. It cannot be implemented elsewhere.
+/// A [`Pool`] or a [`shared::Pool`], for [`Prewarm::pool`], which has an example. It cannot be
+/// implemented elsewhere.
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait AnyPool: Plannable {}
 

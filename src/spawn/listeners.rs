@@ -31,6 +31,7 @@ use crate::panics::Panics;
 pub struct Listeners<I: Spawnable>(Vec<(ListenerId, Box<<I as Tracked>::LayaPoolListener>)>);
 
 /// Names one listener in one [`Listeners`], to remove it. It is never valid for another.
+/// See [`Listeners`] for an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ListenerId(u64);
 

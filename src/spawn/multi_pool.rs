@@ -41,7 +41,8 @@ pub struct MultiPool<P: Leaf> {
 #[must_use = "nothing is built before `build`"]
 pub struct MultiPoolBuilder<P: Leaf>(Vec<Branch<P>>);
 
-/// A pool or a multi-pool, for [`MultiPoolBuilder::with`]. Both convert into it.
+/// A pool or a multi-pool, for [`MultiPoolBuilder::with`]. Both convert into it, so you
+/// pass them as they are. See [`MultiPool`] for an example.
 pub struct Member<P: Leaf>(Branch<P>);
 
 enum Branch<P: Leaf> {

@@ -15,8 +15,8 @@ type Value<S> = <<S as Source>::Item as Spawnable>::Value;
 /// Draws items from a [`Source`], and holds them until they are despawned.
 ///
 /// `L` is its [`Listener`] and `P` its [`Points`]. Spawning and despawning take constant time
-/// on average, and allocate nothing once warm. Any recover of a shared item ends its spawn. Dropping the spawner
-/// despawns what is live, except during a panic, when the items are dropped.
+/// on average, and allocate nothing once warm. Any recover of a shared item ends its spawn. Dropping
+/// the spawner despawns what is live, except during a panic, when the items are dropped.
 ///
 /// ```
 /// use laya_pool::Pool;
