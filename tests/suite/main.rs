@@ -8,24 +8,24 @@ mod callbacks;
 mod classes;
 mod configured;
 mod delays;
-mod games;
 mod laya;
-mod levels;
 mod load_screens;
 #[cfg(feature = "spawn")]
 mod model;
 #[cfg(feature = "spawn")]
 mod multi_pools;
 mod owned;
+mod ported_code;
 mod registry;
+mod remarks;
 mod removal;
 mod report;
-mod scenes;
+mod resizing;
 mod shared_items;
 mod sites;
 #[cfg(feature = "spawn")]
-mod spawners;
+mod spawner_control;
 #[cfg(feature = "spawn")]
-mod steering;
+mod spawners;
 mod stress;
 mod threads;
