@@ -45,6 +45,14 @@ for_both_kinds! {
     }
 
     #[test]
+    fn the_limit_outlasts_every_later_step_of_the_set_up() {
+        let spawner = Spawner::new(mobs(0)).max_live(2).with_points([1], Sequence::new()).unwrap();
+        let mut spawner = spawner.with_listener(()).on_spawn(|_, _| ()).on_despawn(|_, _| ());
+        spawner.spawn_many(5);
+        assert_eq!(spawner.len(), 2);
+    }
+
+    #[test]
     fn passes_go_in_spawn_order_whatever_was_despawned() {
         let (mut spawner, mut live) = (Spawner::new(numbered(&sign())).max_live(40), Vec::new());
         let mut rng = fastrand::Rng::with_seed(3);
@@ -190,6 +198,32 @@ fn an_item_recovered_behind_its_back_makes_room_under_the_limit() {
     spawner.get(ids[1]).unwrap().release();
     spawner.spawn();
     assert!(spawner.get(ids[0]).is_some() && spawner.len() == 2);
+}
+
+#[test]
+fn an_item_that_goes_with_the_oldest_makes_room_too() {
+    use laya_pool::shared::*;
+    struct Ship(Option<Shared<Ship>>);
+    let ships = Pool::builder(sign(), || Shared::new(Ship(None)));
+    let ships = ships.on_recover(|ship| _ = ship.0.take().map(|escort| escort.release())).build();
+    let mut spawner = Spawner::new(ships);
+    let ids = spawner.spawn_many(3);
+    spawner.get(ids[0]).unwrap().borrow_mut().0 = spawner.get(ids[2]).cloned();
+    let mut spawner = spawner.max_live(2);
+    spawner.spawn();
+    assert!(spawner.get(ids[1]).is_some() && spawner.len() == 2);
+}
+
+#[test]
+fn a_recover_behind_its_back_is_heard_before_the_next_spawn() {
+    use laya_pool::shared::*;
+    let log = Log::default();
+    let spawner = Spawner::new(Pool::builder(sign(), || Shared::new(0)).build());
+    let mut spawner = spawner.on_spawn(|_, _| log.push("+")).on_despawn(|_, _| log.push("-"));
+    let id = spawner.spawn();
+    spawner.get(id).unwrap().release();
+    spawner.spawn();
+    assert_eq!(log.take().concat(), "+-+");
 }
 
 /// Replays depend on these, so a release of fastrand that changes them must not be taken up.

@@ -1,10 +1,12 @@
-//! Four threads a core, doing everything at once. `LAYA_POOL_STRESS_OPS` makes it long.
+//! More threads than there are cores or shards, doing everything at once. `LAYA_POOL_STRESS_OPS` makes it long.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread;
 
 use laya_pool::*;
+
+use crate::support::THREADS;
 
 const SIGNS: [&str; 4] =
     ["stress", "stress, capped", "stress, with a name as long as a prefab's path", STEADY];
@@ -107,7 +109,7 @@ fn work(seed: u64, ops: u64, mailbox: &Mutex<Vec<Pooled<Token>>>) {
 
 #[test]
 fn no_item_has_two_holders_and_each_is_dropped_once() {
-    let threads = 4 * thread::available_parallelism().unwrap().get() as u64;
+    let threads = (4 * thread::available_parallelism().unwrap().get()).max(THREADS) as u64;
     let ops = std::env::var("LAYA_POOL_STRESS_OPS")
         .map_or(200_000, |ops| ops.parse().expect("a number of operations"));
     let mailbox = Mutex::default();

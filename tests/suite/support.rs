@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::thread;
 
 /// A sign that no other test uses.
 pub fn sign() -> String {
@@ -99,6 +100,21 @@ pub fn warnings_of(job: impl FnOnce()) -> Vec<String> {
     WARNINGS.take();
     job();
     WARNINGS.take()
+}
+
+/// More than there are shards.
+pub const THREADS: usize = 12;
+
+pub fn on_all_threads<R: Send>(job: impl Fn() -> R + Sync) -> Vec<R> {
+    thread::scope(|scope| {
+        let threads: Vec<_> = (0..THREADS).map(|_| scope.spawn(&job)).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+/// Runs `job` on a new thread, which has another shard as long as there is a free one.
+pub fn elsewhere<R: Send>(job: impl FnOnce() -> R + Send) -> R {
+    thread::scope(|scope| scope.spawn(job).join().unwrap())
 }
 
 /// Idle and in use.

@@ -10,16 +10,6 @@ use laya_pool::*;
 
 use crate::support::*;
 
-/// More than there are shards.
-const THREADS: usize = 12;
-
-fn on_all_threads<R: Send>(job: impl Fn() -> R + Sync) -> Vec<R> {
-    thread::scope(|scope| {
-        let threads: Vec<_> = (0..THREADS).map(|_| scope.spawn(&job)).collect();
-        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
-    })
-}
-
 #[test]
 fn items_recovered_by_living_threads_are_taken_counted_and_cleared_by_another() {
     let (sign, meet) = (sign(), Barrier::new(THREADS + 1));
@@ -138,6 +128,43 @@ fn threads_that_prewarm_together_reach_the_goal_exactly() {
     let sign = sign();
     let added = on_all_threads(|| prewarm(&sign, 100, || 0));
     assert_eq!((added.iter().sum::<usize>(), counts(&sign)), (100, (100, 0)));
+}
+
+#[test]
+fn a_prewarm_counts_what_other_threads_add_meanwhile() {
+    let sign = sign();
+    let added = prewarm(&sign, 6, || _ = elsewhere(|| recover(&sign, Box::new(()))));
+    assert_eq!((added, counts(&sign)), (3, (6, 0)));
+}
+
+#[test]
+fn a_trim_spares_the_items_in_use_whichever_thread_has_them() {
+    let (sign, meet) = (sign(), Barrier::new(2));
+    let view = get_pool_by_sign(&sign);
+    thread::scope(|scope| {
+        scope.spawn(|| (view.push(Box::new("busy")), meet.wait(), meet.wait()));
+        meet.wait();
+        view.push(Box::new("unused"));
+        meet.wait();
+    });
+    view.trim_unused();
+    let needed = elsewhere(|| {
+        let item = get_item::<&str>(&sign).unwrap();
+        (*item, Pooled::release(item)).0
+    });
+    assert_eq!((view.trim_unused(), *get_item::<&str>(&sign).unwrap()), (1, needed));
+}
+
+#[test]
+fn a_first_wave_that_threads_take_in_turns_sets_each_record_once() {
+    let sign = sign();
+    prewarm(&sign, 100, || 0_u8);
+    get_pool_by_sign(&sign).trim_unused();
+    let take = || get_item::<u8>(&sign).unwrap();
+    let mut held: Vec<_> = (0..10).flat_map(|_| [take(), elsewhere(take)]).collect();
+    held.drain(..5).for_each(|item| _ = recover(&sign, item));
+    held.extend((0..2).flat_map(|_| [elsewhere(take), take()]));
+    assert_eq!((stats(&sign).peak_in_use, get_pool_by_sign(&sign).trim_unused()), (20, 80));
 }
 
 #[test]

@@ -5,7 +5,9 @@ mod reference;
 
 use laya_pool::Recovered;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use crate::support::{Counter, THREADS, on_all_threads};
 
 const SIGNS: usize = 3;
 /// The sign that both value types have as their class's own.
@@ -205,17 +207,39 @@ fn op() -> impl Strategy<Value = Op> {
     ]
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn the_pools_agree_with_the_model(ops in prop::collection::vec(op(), 0..200)) {
-        let (mut real, mut model) = (real::Real::new(), reference::Model::default());
-        for op in ops {
-            let seen = real.apply(op);
-            prop_assert_eq!(&seen, &model.apply(op), "after {:?}", op);
-            let counted: usize = seen.counts.iter().map(|counts| counts[0] + counts[1]).sum();
-            prop_assert_eq!(seen.created, counted + model.held_without_a_sign() + seen.destroyed);
-        }
+fn check(ops: impl IntoIterator<Item = Op>, suffix: &str) -> Result<(), TestCaseError> {
+    let (mut real, mut model) = (real::Real::new(suffix), reference::Model::default());
+    for op in ops {
+        let seen = real.apply(op);
+        prop_assert_eq!(&seen, &model.apply(op), "after {:?}", op);
+        let counted: usize = seen.counts.iter().map(|counts| counts[0] + counts[1]).sum();
+        prop_assert_eq!(seen.created, counted + model.held_without_a_sign() + seen.destroyed);
     }
+    Ok(())
+}
+
+fn run(seed: u64, share: u32, test: impl Fn(Vec<Op>) -> Result<(), TestCaseError>) {
+    let (rng_seed, defaults) = (RngSeed::Fixed(seed), ProptestConfig::default());
+    let cases = defaults.cases.div_ceil(share);
+    let config = ProptestConfig { rng_seed, cases, failure_persistence: None, ..defaults };
+    TestRunner::new(config).run(&prop::collection::vec(op(), 0..200), test).unwrap();
+}
+
+#[test]
+fn the_pools_agree_with_the_model() {
+    run(1, 1, |ops| check(ops, ""));
+}
+
+/// The threads share seats, the table, and the lanes that each other's removals free.
+#[test]
+fn they_agree_on_more_threads_than_there_are_shards() {
+    let threads = Counter::default();
+    on_all_threads(|| {
+        let number = threads.bump() as u64;
+        // A class has one sign for all threads.
+        let is_by_sign =
+            |op: &Op| !matches!(op, Op::CreateByClass(_) | Op::Recover(Way::ByClass, ..));
+        let test = |ops: Vec<Op>| check(ops.into_iter().filter(is_by_sign), &format!(" {number}"));
+        run(2 + number, 2 * THREADS as u32, test);
+    });
 }

@@ -15,12 +15,15 @@ use laya_pool::{
 use super::*;
 use crate::support::{self, fail};
 
-const NAMES: [&str; SIGNS] =
-    ["model", "model, second", "model, third, with a name too long for the cache"];
+fn name(sign: usize) -> String {
+    let stem = ["model", "model, second", "model, third, with a name as long as a path"][sign];
+    format!("{stem}{}", WORLD.with_borrow(|world| world.suffix.clone()))
+}
 
 /// What the callbacks and destructors of this thread report to.
 #[derive(Default)]
 struct World {
+    suffix: String,
     trap: Trap,
     calls: Vec<(Callback, usize)>,
     created: usize,
@@ -79,11 +82,11 @@ fn call(callback: Callback, item: usize) {
     match trap.map(|trap| trap.1) {
         None => {}
         Some(Deed::Panic) => fail("trap"),
-        Some(Deed::Push(key)) => with!(key, { _ = recover(NAMES[key.sign], Item::new(V::new())) }),
+        Some(Deed::Push(key)) => with!(key, { _ = recover(name(key.sign), Item::new(V::new())) }),
         Some(Deed::RoundTrip(key)) => {
-            with!(key, { _ = release(get_item_by_class::<V>(NAMES[key.sign])) })
+            with!(key, { _ = release(get_item_by_class::<V>(name(key.sign))) })
         }
-        Some(Deed::Clear(sign)) => _ = laya_pool::clear_by_sign(NAMES[sign]),
+        Some(Deed::Clear(sign)) => _ = laya_pool::clear_by_sign(name(sign)),
     }
 }
 
@@ -178,10 +181,13 @@ pub struct Real {
 }
 
 impl Real {
-    pub fn new() -> Self {
-        register_class::<Value<false>>(NAMES[CLASS_SIGN]);
-        register_class::<Value<true>>(NAMES[CLASS_SIGN]);
-        WORLD.take();
+    /// Only the run without a `suffix` may use the classes' sign.
+    pub fn new(suffix: &str) -> Self {
+        WORLD.set(World { suffix: suffix.into(), ..World::default() });
+        if suffix.is_empty() {
+            register_class::<Value<false>>(name(CLASS_SIGN));
+            register_class::<Value<true>>(name(CLASS_SIGN));
+        }
         Self::default()
     }
 
@@ -193,7 +199,7 @@ impl Real {
 
     fn configure(&mut self, key: Key, settings: Settings) {
         let pool: Box<dyn Any> = with!(key, {
-            let mut builder = Pool::builder(NAMES[key.sign], || made(V::default()))
+            let mut builder = Pool::builder(name(key.sign), || made(V::default()))
                 .max_size(settings.max_size)
                 .initial_size(settings.initial_size)
                 .grow_by(settings.grow_by);
@@ -229,14 +235,14 @@ impl Real {
             let (other_handle, lease) = item.other_handle().unzip();
             self.stale_leases.extend(lease);
             let outcome = match way {
-                Way::Sign(sign) => recover(NAMES[sign], item),
+                Way::Sign(sign) => recover(name(sign), item),
                 Way::Pool(sign) => self.handle::<Pool<V>>(Key { sign, ..key }).recover(item),
                 Way::Release => release(item),
                 Way::ByClass => recover_by_class(item),
                 Way::Later(sign) | Way::AfterRemoval(sign) => {
-                    let finish = item.recover_later(NAMES[sign]);
+                    let finish = item.recover_later(&name(sign));
                     if let Way::AfterRemoval(_) = way {
-                        remove_by_sign(NAMES[sign]);
+                        remove_by_sign(name(sign));
                     }
                     drop(other_handle);
                     finish();
@@ -261,10 +267,10 @@ impl Real {
     fn answer(&mut self, op: Op) -> Answer {
         match op {
             Op::GetItem(key, _) => {
-                return with!(key, { self.hold(key, get_item::<V>(NAMES[key.sign])) });
+                return with!(key, { self.hold(key, get_item::<V>(name(key.sign))) });
             }
             Op::GetOrCreate(key, _) => {
-                return with!(key, { self.hold(key, [get_item_by_class::<V>(NAMES[key.sign])]) });
+                return with!(key, { self.hold(key, [get_item_by_class::<V>(name(key.sign))]) });
             }
             Op::CreateByClass(key) => {
                 return with!(key, { self.hold(key, [create_by_class::<V>()]) });
@@ -286,7 +292,7 @@ impl Real {
                 Spawner::new(self.handle::<Pool<V>>(key)).max_live(2).spawn_many(count);
             }),
             Op::Private(key) => with!(key, {
-                let pool = Pool::builder(NAMES[key.sign], || made(V::default())).private();
+                let pool = Pool::builder(name(key.sign), || made(V::default())).private();
                 let pool = pool.on_destroy(|value| call(Callback::Destroy, value.0)).build();
                 pool.recover(pool.get());
             }),
@@ -301,9 +307,9 @@ impl Real {
             Op::ClearPool(key) => {
                 return Answer::Count(with!(key, { self.handle::<Pool<V>>(key).clear() }));
             }
-            Op::ResetStats(sign) => get_pool_by_sign(NAMES[sign]).reset_stats(),
+            Op::ResetStats(sign) => get_pool_by_sign(name(sign)).reset_stats(),
             Op::TrimUnused(sign) => {
-                return Answer::Count(get_pool_by_sign(NAMES[sign]).trim_unused());
+                return Answer::Count(get_pool_by_sign(name(sign)).trim_unused());
             }
             Op::New(key) => with!(key, { _ = self.hold(key, [Item::new(V::new())]) }),
             Op::Recover(..) | Op::Drop(_) | Op::RecoverBorrowed(_) | Op::CancelledTimer(_)
@@ -338,31 +344,31 @@ impl Real {
             }),
             Op::RecoverStaleLease(..) if self.stale_leases.is_empty() => {}
             Op::RecoverStaleLease(sign, at) => {
-                return Answer::Outcome(self.stale_leases[at % self.stale_leases.len()](
-                    NAMES[sign],
-                ));
+                return Answer::Outcome(self.stale_leases[at % self.stale_leases.len()](&name(
+                    sign,
+                )));
             }
             Op::Drop(at) => drop(self.held.remove(at % self.held.len())),
             Op::Prewarm(key, goal, _) => {
                 return Answer::Count(with!(key, {
-                    prewarm(NAMES[key.sign], goal, || made(V::default()))
+                    prewarm(name(key.sign), goal, || made(V::default()))
                 }));
             }
             Op::Plan(key, goal) => {
                 return Answer::Count(with!(key, {
-                    Item::<V>::plan(NAMES[key.sign], goal).run().done
+                    Item::<V>::plan(&name(key.sign), goal).run().done
                 }));
             }
             Op::Configure(key, settings) => self.configure(key, settings),
             Op::Retain(key) => {
                 return Answer::Count(with!(key, {
-                    get_pool_by_sign(NAMES[key.sign]).retain(|value: &V| value.0 % 2 == 1)
+                    get_pool_by_sign(name(key.sign)).retain(|value: &V| value.0 % 2 == 1)
                 }));
             }
             Op::Truncate(sign, len, _) => {
-                return Answer::Count(get_pool_by_sign(NAMES[sign]).truncate(len));
+                return Answer::Count(get_pool_by_sign(name(sign)).truncate(len));
             }
-            Op::Remove(sign) => return Answer::Count(remove_by_sign(NAMES[sign])),
+            Op::Remove(sign) => return Answer::Count(remove_by_sign(name(sign))),
         }
         Answer::Nothing
     }
@@ -370,7 +376,7 @@ impl Real {
     pub fn apply(&mut self, op: Op) -> Seen {
         WORLD.with_borrow_mut(|world| world.trap = op.trap());
         let answer = catch_unwind(AssertUnwindSafe(|| self.answer(op))).unwrap_or(Answer::Panicked);
-        let counts = NAMES.map(laya_pool::stats).map(|stats| {
+        let counts = std::array::from_fn(|sign| laya_pool::stats(name(sign))).map(|stats| {
             let events = [
                 stats.hits,
                 stats.misses,
@@ -403,6 +409,6 @@ impl Real {
 
 impl Drop for Real {
     fn drop(&mut self) {
-        NAMES.iter().for_each(|name| _ = remove_by_sign(name));
+        (0..SIGNS).for_each(|sign| _ = remove_by_sign(name(sign)));
     }
 }
