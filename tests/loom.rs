@@ -259,3 +259,39 @@ fn a_miss_and_a_drop_on_two_threads_are_each_counted_once() {
         assert!((1..=2).contains(&stats.peak_in_use));
     });
 }
+
+#[test]
+#[ignore = "a known fault"]
+fn a_read_against_a_removal_does_not_bring_the_sign_back() {
+    check(|| {
+        warm(1);
+        race(|| remove_by_sign("a"), || get_item::<u8>("a"));
+        assert!(signs().is_empty());
+    });
+}
+
+#[test]
+#[ignore = "a known fault"]
+fn a_batch_against_a_removal_skips_no_take_hook() {
+    check_up_to(3, || {
+        let pool = Pool::builder("a", || false).initial_size(1).on_take(|it| *it = true).build();
+        let mut items = Vec::new();
+        race(|| remove_by_sign("a"), || pool.get_many(1, &mut items));
+        assert!(*items[0]);
+    });
+}
+
+/// The model checker has two seats, so the two new threads share one.
+#[test]
+#[ignore = "a known fault"]
+fn threads_that_share_a_shard_join_a_lane_together() {
+    check_up_to(2, || {
+        warm(2);
+        let (first, second) = (take().unwrap(), take().unwrap());
+        let other = spawn(move || drop(first));
+        let kept = spawn(move || Pooled::release(second)).join().unwrap();
+        other.join().unwrap();
+        let stats = stats("a");
+        assert_eq!((kept, stats.idle, stats.in_use, stats.peak_in_use), (Recovered::Kept, 1, 0, 2));
+    });
+}

@@ -47,8 +47,10 @@ pub fn current() -> Seat {
 
 /// The earliest seats are shared last, as the game's own thread is likely to have one.
 fn choose(occupancy: &[usize; SEATS]) -> usize {
-    let free = (0..SEATS).find(|&seat| occupancy[seat] == 0);
-    free.or((0..SEATS).rev().min_by_key(|&seat| occupancy[seat])).unwrap_or(0)
+    // The model checker can run only a few threads, and must see two share a seat.
+    let seats = 0..if cfg!(laya_pool_loom) { 2 } else { SEATS };
+    let free = seats.clone().find(|&seat| occupancy[seat] == 0);
+    free.or(seats.rev().min_by_key(|&seat| occupancy[seat])).unwrap_or(0)
 }
 
 /// The calling thread's seat: the least crowded one when it first asked.

@@ -16,6 +16,7 @@ mod model;
 mod multi_pools;
 mod owned;
 mod ported_code;
+mod races;
 mod registry;
 mod remarks;
 mod removal;

@@ -104,6 +104,53 @@ for_both_kinds! {
     }
 
     #[test]
+    #[ignore = "a known fault"]
+    fn a_plan_does_not_keep_a_private_pool_open() {
+        for (slice, is_cancelled) in [(None, false), (Some(1), false), (Some(1), true)] {
+            let log = Log::default();
+            let pool = logged(&sign(), &log).private().initial_size(2).build();
+            let (sign, mut plan) = (pool.sign().to_string(), Prewarm::new().pool(&pool, 9));
+            let made = 2 + slice.inspect(|count| _ = plan.step(*count)).unwrap_or(0);
+            if is_cancelled {
+                plan.cancel();
+            }
+            drop(pool);
+            assert_eq!((log.take().len(), is_known(&sign)), (made, false));
+            assert!(plan.run().is_finished());
+            assert_eq!((log.take().len(), is_known(&sign)), (0, false));
+        }
+    }
+
+    #[test]
+    fn a_plan_fills_a_public_pool_whose_handles_are_gone() {
+        let sign = sign();
+        let mut plan = Prewarm::new().pool(&Pool::builder(&sign, || made(0)).build(), 3);
+        plan.run();
+        assert_eq!(counts(&sign), (3, 0));
+    }
+
+    #[test]
+    #[ignore = "a known fault"]
+    fn a_closed_private_pools_item_does_not_go_to_its_class() {
+        struct Secret;
+        let (class, hooks) = (sign(), Counter::default());
+        laya_pool::register_class::<Secret>(&class);
+        let pool = Pool::builder(sign(), || made(Secret)).private().on_recover(hooks.hook()).on_destroy(hooks.hook());
+        let item = pool.build().get();
+        assert_eq!((laya_pool::recover_by_class(item), hooks.get(), is_known(&class)), (Recovered::Discarded, 2, false));
+    }
+
+    #[test]
+    fn a_private_pool_whose_item_holds_a_handle_lasts_until_it_is_cleared() {
+        struct Boomerang(Option<Pool<Boomerang>>);
+        let pool = Pool::builder(sign(), || made(Boomerang(None))).private().build();
+        let sign = pool.sign().to_string();
+        pool.recover(pool.get_with(|item| item.0 = Some(pool.clone())));
+        drop(pool);
+        assert_eq!((laya_pool::clear_by_sign(&sign), is_known(&sign)), (1, false));
+    }
+
+    #[test]
     fn a_private_pool_avoids_a_sign_that_is_taken() {
         let label = sign();
         let first = Pool::builder(&label, || made(0)).private().build();

@@ -133,6 +133,17 @@ fn without_hooks_a_borrowed_item_is_idle_at_once_but_no_take_gets_it() {
 }
 
 #[test]
+fn a_take_passes_over_any_number_of_borrowed_items_and_keeps_their_order() {
+    let sign = sign();
+    let items: Vec<_> = (0..1_000).map(Shared::new).collect();
+    let borrows: Vec<_> = items[1..].iter().map(Shared::borrow).collect();
+    items.iter().for_each(|item| _ = recover(&sign, item));
+    assert_eq!([(); 2].map(|()| get_item::<i32>(&sign)), [Some(items[0].clone()), None]);
+    drop(borrows);
+    assert!(std::iter::from_fn(|| get_item(&sign)).eq(items[1..].iter().rev().cloned()));
+}
+
+#[test]
 fn owed_hooks_run_after_the_last_borrow_and_the_item_keeps_its_place() {
     let (sign, log) = (sign(), Log::default());
     let pool = logged(&sign, &log).build();
