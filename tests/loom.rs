@@ -288,10 +288,12 @@ fn threads_that_share_a_shard_join_a_lane_together() {
     check_up_to(2, || {
         warm(2);
         let (first, second) = (take().unwrap(), take().unwrap());
-        let other = spawn(move || drop(first));
-        let kept = spawn(move || Pooled::release(second)).join().unwrap();
+        let take_a_seat = || recover("b", Box::new(()));
+        take_a_seat();
+        let other = spawn(move || (take_a_seat(), Pooled::release(first)));
+        let (_, kept) = spawn(move || (take_a_seat(), Pooled::release(second))).join().unwrap();
         other.join().unwrap();
         let stats = stats("a");
-        assert_eq!((kept, stats.idle, stats.in_use, stats.peak_in_use), (Recovered::Kept, 1, 0, 2));
+        assert_eq!((kept, stats.idle, stats.in_use, stats.peak_in_use), (Recovered::Kept, 2, 0, 2));
     });
 }
