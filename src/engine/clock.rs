@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{AnyNode, Hold, Key, Kind, Local, Marker, To};
+use super::{AnyNode, Hold, Key, Kind, Marker, SharedKind, To};
 use crate::panics::Panics;
 use crate::timers::Timers;
 
 /// A live item, and the lane to recover it to. It is a lane and not a sign, so that a timer cannot
 /// bring a removed sign back.
-type Delayed = (Rc<dyn AnyNode>, Hold<Local>);
+type Delayed = (Rc<dyn AnyNode>, Hold<SharedKind>);
 
 struct Clock(RefCell<Timers<Delayed>>);
 
@@ -34,13 +34,13 @@ fn with_timers<R>(job: impl FnOnce(&mut Timers<Delayed>) -> R) -> Option<R> {
 }
 
 /// Sets or replaces an item's timer, unless a recover at `to` would do nothing now.
-pub fn schedule(marker: &Marker, to: To<'_, Local>, delay: Duration) -> bool {
+pub fn schedule(marker: &Marker, to: To<'_, SharedKind>, delay: Duration) -> bool {
     let is_foreign = || matches!(to, To::Pool(config) if marker.is_foreign_to(config));
     if !marker.is_live() || is_foreign() {
         return false;
     }
     let (node, life) = (marker.node(), marker.life());
-    let hold = Local::hold(&Key::new(to, node.item_type()));
+    let hold = SharedKind::hold(&Key::new(to, node.item_type()));
     cancel(marker);
     // Either call can run a hook or a destructor, which can recover the item.
     let Some(hold) = hold.filter(|_| marker.life() == life) else { return false };
@@ -59,6 +59,6 @@ pub fn tick(dt: Duration) {
     while let Some((node, hold)) = with_timers(|timers| timers.pop_due(tick)).flatten() {
         node.marker().timer.set(None);
         let ticket = node.marker().end();
-        Local::recover(&To::Lane(hold.lane()), node.item_type(), node, ticket);
+        SharedKind::recover(&To::Lane(hold.lane()), node.item_type(), node, ticket);
     }
 }

@@ -312,13 +312,13 @@ impl<K: Kind> Locked<'_, K> {
 #[cfg(all(test, not(laya_pool_loom)))]
 mod tests {
     use super::*;
-    use crate::engine::Global;
+    use crate::engine::OwnedKind;
 
     /// Of a shard: its items, its credit for the peak, and its room.
     type Share = (usize, usize, usize);
 
-    fn shard((len, credit, room): Share, hits: u64) -> Shard<Global> {
-        let mut shard = Shard::<Global>::default();
+    fn shard((len, credit, room): Share, hits: u64) -> Shard<OwnedKind> {
+        let mut shard = Shard::<OwnedKind>::default();
         (0..len).for_each(|_| shard.items.push(Box::new(())));
         (shard.hits, shard.cap) = (hits, len + room);
         shard.marks[PEAK] = len as isize - credit as isize;

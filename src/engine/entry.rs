@@ -10,22 +10,22 @@ macro_rules! entry_points {
         $crate::engine::entry::entry_points! { @chains $mode }
         $crate::engine::entry::entry_points! { @all $mode
             #[inline(never)]
-            take::take(to: &To<'_, Self>, item_type: ItemType, place: Place<'_>, caller: Caller)
+            take::take(to: &To<'_, Self>, item_type: ItemType, place: SetUp<'_>, caller: Caller)
                 -> Taken<Self>;
             #[inline(never)]
             take::take_locked<'a>(
                 lane: &'a LanePtr<Self>, shard: Guard<'a, Self>, key: &Key<'_, Self>,
-                place: Place<'_>, caller: Caller
+                place: SetUp<'_>, caller: Caller
             ) -> Taken<Self>;
             #[cold] #[inline(never)]
-            take::take_slowly(key: &Key<'_, Self>, hash: u64, place: Place<'_>, caller: Caller)
+            take::take_slowly(key: &Key<'_, Self>, hash: u64, place: SetUp<'_>, caller: Caller)
                 -> Taken<Self>;
             #[inline(never)]
             take::take_unhooked(config: &Config<Self>, caller: Caller) -> Option<Live<Self>>;
             #[inline(never)]
             take::admit(
                 key: &Key<'_, Self>, hold: Option<Hold<Self>>, item: Self::Item,
-                place: Place<'_>, caller: Caller
+                place: SetUp<'_>, caller: Caller
             ) -> Live<Self>;
             #[cold] #[inline(never)]
             credit::set_record(shard: &mut Shard<Self>) -> bool;

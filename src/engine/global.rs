@@ -18,26 +18,26 @@ use super::table::Table;
 use super::*;
 use crate::stats::Recovered;
 
-global! { static TABLE: RwLock<Table<Global>> = RwLock::new(Table::new()); }
+global! { static TABLE: RwLock<Table<OwnedKind>> = RwLock::new(Table::new()); }
 // Lanes are reused but never freed, so a pointer to one needs no reference count.
-global! { static SPARE_LANES: SpinLock<Vec<LanePtr<Global>>> = SpinLock::empty(); }
+global! { static SPARE_LANES: SpinLock<Vec<LanePtr<OwnedKind>>> = SpinLock::empty(); }
 // It has no destructor, so reading it needs no check.
 per_thread! {
-    static RECENT: [Cell<Option<LanePtr<Global>>>; SLOTS] = [const { Cell::new(None) }; SLOTS];
+    static RECENT: [Cell<Option<LanePtr<OwnedKind>>>; SLOTS] = [const { Cell::new(None) }; SLOTS];
 }
-per_thread! { static HINTS: RefCell<Hints<Global>> = RefCell::new(Hints::new()); }
+per_thread! { static HINTS: RefCell<Hints<OwnedKind>> = RefCell::new(Hints::new()); }
 
-pub struct Global;
+pub struct OwnedKind;
 
 /// Processors fetch cache lines in pairs, so each thread's shard gets a pair to itself.
 #[repr(align(128))]
-pub struct Padded(SpinLock<Shard<Global>>);
+pub struct Padded(SpinLock<Shard<OwnedKind>>);
 
 // An item's ticket points to a lane, which no panic leaves half changed.
-impl UnwindSafe for Ticket<Global> {}
-impl RefUnwindSafe for Ticket<Global> {}
+impl UnwindSafe for Ticket<OwnedKind> {}
+impl RefUnwindSafe for Ticket<OwnedKind> {}
 
-impl Kind for Global {
+impl Kind for OwnedKind {
     type Item = Box<dyn Any + Send>;
     type Factory = dyn Fn() -> Self::Item + Send + Sync;
     type Edit = dyn Fn(&mut dyn Any) + Send + Sync;

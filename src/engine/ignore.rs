@@ -1,7 +1,7 @@
 //! Counting a recover that does nothing. Only shared items have those.
 
 use super::search::Search;
-use super::{Config, ItemType, Key, Kind, LanePtr, Local, Marker, To};
+use super::{Config, ItemType, Key, Kind, LanePtr, Marker, SharedKind, To};
 use crate::stats::Recovered;
 
 /// A weak handle that leads to no item.
@@ -15,7 +15,7 @@ pub struct Dead {
 /// It registers no sign, except a typed pool's.
 #[cold]
 #[inline(never)]
-pub fn ignore(key: &Key<'_, Local>, marker: Option<&Marker>) -> Recovered {
+pub fn ignore(key: &Key<'_, SharedKind>, marker: Option<&Marker>) -> Recovered {
     if let To::Pool(config) = key.to {
         warn_of_second_recover(config);
     }
@@ -30,7 +30,7 @@ pub fn ignore(key: &Key<'_, Local>, marker: Option<&Marker>) -> Recovered {
 }
 
 #[inline(never)]
-fn warn_of_second_recover(config: &Config<Local>) {
+fn warn_of_second_recover(config: &Config<SharedKind>) {
     let (sign, name) = (&config.sign, config.item_type.name());
     log::warn!("pool {sign:?} ignored a {name} that was already recovered");
 }
@@ -38,7 +38,7 @@ fn warn_of_second_recover(config: &Config<Local>) {
 impl Dead {
     #[cold]
     #[inline(never)]
-    pub fn ignore(self, to: To<'_, Local>) -> Recovered {
+    pub fn ignore(self, to: To<'_, SharedKind>) -> Recovered {
         if !self.is_unset {
             return ignore(&Key::new(to, self.item_type), None);
         }
@@ -52,7 +52,7 @@ impl Dead {
     /// Returns the lane that `to` names.
     #[cold]
     #[inline(never)]
-    pub fn complain(self, to: To<'_, Local>) -> Option<LanePtr<Local>> {
+    pub fn complain(self, to: To<'_, SharedKind>) -> Option<LanePtr<SharedKind>> {
         if !self.is_unset {
             return None;
         }
@@ -69,8 +69,8 @@ impl Dead {
     }
 
     /// The lane of this type that has the most items, for a recover that names no sign.
-    fn likely_lane(self) -> Option<LanePtr<Local>> {
-        Local::read(|table| {
+    fn likely_lane(self) -> Option<LanePtr<SharedKind>> {
+        SharedKind::read(|table| {
             let lanes = table.signs().filter_map(|sign| table.find(sign, self.item_type.id()));
             lanes.max_by_key(|lane| lane.counts().total)
         })?
@@ -78,7 +78,7 @@ impl Dead {
 }
 
 #[inline(always)]
-fn find(key: &Key<'_, Local>) -> Option<LanePtr<Local>> {
+fn find(key: &Key<'_, SharedKind>) -> Option<LanePtr<SharedKind>> {
     let key = key.at(if let To::Sign(sign) = key.to { To::KnownSign(sign) } else { key.to });
     let mut search = Search::new(&key);
     loop {

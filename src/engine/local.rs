@@ -17,9 +17,9 @@ use crate::stats::Recovered;
 /// One thread-local, since some platforms free those without a destructor before the others.
 struct Registry {
     /// Half as many as for owned items, which keeps a thread's storage under 8 KiB.
-    recent: [Cell<Option<LanePtr<Local>>>; SLOTS / 2],
-    hints: RefCell<Hints<Local>>,
-    table: RefCell<Table<Local>>,
+    recent: [Cell<Option<LanePtr<SharedKind>>>; SLOTS / 2],
+    hints: RefCell<Hints<SharedKind>>,
+    table: RefCell<Table<SharedKind>>,
 }
 
 thread_local! {
@@ -42,9 +42,9 @@ impl Drop for Registry {
     }
 }
 
-pub struct Local;
+pub struct SharedKind;
 
-impl Kind for Local {
+impl Kind for SharedKind {
     type Item = Rc<dyn AnyNode>;
     type Factory = dyn Fn() -> Self::Item;
     type Edit = dyn Fn(&mut dyn Any);
@@ -176,7 +176,7 @@ impl Kind for Local {
 /// Clones the pointer in a cell.
 #[inline(always)]
 #[expect(clippy::question_mark, reason = "in a debug build that would be a call")]
-pub fn copy_of(cell: &Cell<Option<LanePtr<Local>>>) -> Option<LanePtr<Local>> {
+pub fn copy_of(cell: &Cell<Option<LanePtr<SharedKind>>>) -> Option<LanePtr<SharedKind>> {
     let Some(lane) = cell.replace(None) else { return None };
     // The cell is empty. Saying so spares the code that would drop its content.
     std::mem::forget(cell.replace(Some(Rc::clone(&lane))));

@@ -10,7 +10,7 @@ use downcast_rs::{Downcast, impl_downcast};
 use super::ignore::ignore;
 use super::local::copy_of;
 use super::pending::Pending;
-use super::{Config, ItemType, Key, LanePtr, Local, Ticket, To, clock};
+use super::{Config, ItemType, Key, LanePtr, SharedKind, Ticket, To, clock};
 use crate::stats::Recovered;
 use crate::timers::TimerId;
 
@@ -79,9 +79,9 @@ pub struct Marker {
     /// Even while the item is live, and odd from a recover until the next take.
     life: Cell<u64>,
     /// A live item's, and otherwise empty.
-    ticket: Cell<Ticket<Local>>,
+    ticket: Cell<Ticket<SharedKind>>,
     /// The lane that counts a live item as in use, or that a recovered one went to.
-    lane: Cell<Option<LanePtr<Local>>>,
+    lane: Cell<Option<LanePtr<SharedKind>>>,
     /// The way back to the concrete type from a handle that was upcast.
     me: Weak<dyn AnyNode>,
     pub(super) timer: Cell<Option<TimerId>>,
@@ -114,7 +114,7 @@ impl Marker {
     }
 
     #[inline(always)]
-    pub fn lane(&self) -> Option<LanePtr<Local>> {
+    pub fn lane(&self) -> Option<LanePtr<SharedKind>> {
         copy_of(&self.lane)
     }
 
@@ -130,25 +130,25 @@ impl Marker {
 
     /// Makes a recovered item live, and in use in the lane that it went to.
     #[inline(always)]
-    pub fn begin(&self, ticket: Ticket<Local>) {
+    pub fn begin(&self, ticket: Ticket<SharedKind>) {
         self.life.set(self.life.get() + 1);
         // It is empty. Saying so spares the code that would drop it.
         std::mem::forget(self.ticket.replace(ticket));
     }
 
     /// Makes a live item without a sign one in use in the lane of `ticket`.
-    pub fn enrol(&self, ticket: Ticket<Local>) {
+    pub fn enrol(&self, ticket: Ticket<SharedKind>) {
         self.lane.set(ticket.lane().cloned());
         self.ticket.set(ticket);
     }
 
-    pub fn file(&self, lane: &LanePtr<Local>) {
+    pub fn file(&self, lane: &LanePtr<SharedKind>) {
         self.lane.set(Some(Rc::clone(lane)));
     }
 
     /// Ends a live item's life, and hands its place in the count to the caller.
     #[inline(always)]
-    pub fn end(&self) -> Ticket<Local> {
+    pub fn end(&self) -> Ticket<SharedKind> {
         self.life.set(self.life.get() + 1);
         if self.is_observed.get() {
             self.tell_observers();
@@ -177,9 +177,9 @@ impl Marker {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn end_for(
         &self,
-        to: &To<'_, Local>,
+        to: &To<'_, SharedKind>,
         item_type: ItemType,
-    ) -> Result<Ticket<Local>, Recovered> {
+    ) -> Result<Ticket<SharedKind>, Recovered> {
         if !self.is_live() {
             return Err(ignore(&Key::new(*to, item_type), Some(self)));
         }
@@ -191,7 +191,7 @@ impl Marker {
 
     /// Whether a typed pool must refuse the item. It then warns.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn is_foreign_to(&self, config: &Config<Local>) -> bool {
+    pub fn is_foreign_to(&self, config: &Config<SharedKind>) -> bool {
         config.turns_away(self.lane().as_ref())
     }
 

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::hooks::Verdict;
-use super::{AnyNode, Hooks, Local, Marker, Step};
+use super::{AnyNode, Hooks, Marker, SharedKind, Step};
 use crate::panics::Panics;
 
 struct Owed {
-    hooks: Hooks<Local>,
+    hooks: Hooks<SharedKind>,
     step: Step,
     life: u64,
     /// Only a second one allocates, as when a borrowed item is recovered and then let go.
@@ -55,7 +55,7 @@ impl Marker {
         Settle(self)
     }
 
-    pub(super) fn postpone(&self, hooks: &Hooks<Local>, step: Step) {
+    pub(super) fn postpone(&self, hooks: &Hooks<SharedKind>, step: Step) {
         let owed = Owed { hooks: hooks.clone(), step, life: self.life(), next: None };
         let first = match self.pending.first.take() {
             None => owed,

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use super::lane::Lane;
 use super::lock::{Lock, SpinLock};
 use super::sync::global;
-use super::{Global, Kind, Local, text};
+use super::{Kind, OwnedKind, SharedKind, text};
 
 const BUCKET_BITS: u32 = 12;
 
@@ -36,7 +36,8 @@ pub fn count_out(bucket: usize) {
 pub fn others_wait<K: Kind>(lane: &Lane<K>) -> bool {
     LANES[lane.bucket()].load(Ordering::Relaxed) > 1
         && lane.sign().is_some_and(|sign| {
-            any_waits::<Global>(&sign, lane.address()) || any_waits::<Local>(&sign, lane.address())
+            any_waits::<OwnedKind>(&sign, lane.address())
+                || any_waits::<SharedKind>(&sign, lane.address())
         })
 }
 

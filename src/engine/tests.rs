@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::{Global, Kind};
+use super::{Kind, OwnedKind};
 use crate::{
     Pool, Pooled, create_by_class, get_item, get_item_by_class, recover, recover_by_class,
     register_class,
@@ -24,7 +24,7 @@ fn assert_needs_only_shards(sign: &'static str, job: impl Fn() + Send + 'static)
     });
     is_done.recv().unwrap();
     let mut outcome = None;
-    Global::write(|table| {
+    OwnedKind::write(|table| {
         let _state = table.find(sign, TypeId::of::<Item>()).unwrap().state();
         go.send(()).unwrap();
         // The limit only turns a deadlock into a failure.

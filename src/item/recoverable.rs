@@ -1,7 +1,7 @@
 //! Everything that `recover` accepts.
 
 use super::{Class, Guard, Item, KindOf, Lease, Pooled, Shared, WeakShared};
-use crate::engine::{Dead, Global, Local, To};
+use crate::engine::{Dead, OwnedKind, SharedKind, To};
 use crate::stats::Recovered;
 
 /// What [`recover`](crate::recover()) accepts. It cannot be implemented elsewhere.
@@ -58,11 +58,11 @@ macro_rules! strong {
 }
 
 strong! {
-    Class: Pooled<T> => Pooled in Global, |item| item;
-    Class: Guard<T> => Pooled in Global, |guard| Guard::into_pooled(guard);
-    Class: Box<T> => Pooled in Global, |value| Pooled::<T>::from(value);
-    'static: Shared<T> => Shared in Local, |item| item;
-    'static: &Shared<T> => Shared in Local, |item| Shared::clone(item);
+    Class: Pooled<T> => Pooled in OwnedKind, |item| item;
+    Class: Guard<T> => Pooled in OwnedKind, |guard| Guard::into_pooled(guard);
+    Class: Box<T> => Pooled in OwnedKind, |value| Pooled::<T>::from(value);
+    'static: Shared<T> => Shared in SharedKind, |item| item;
+    'static: &Shared<T> => Shared in SharedKind, |item| Shared::clone(item);
 }
 
 macro_rules! weak {
@@ -74,7 +74,7 @@ macro_rules! weak {
 
         impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for $from {
             #[inline(always)]
-            fn recover_at(self, to: &To<'_, Local>) -> Recovered {
+            fn recover_at(self, to: &To<'_, SharedKind>) -> Recovered {
                 match self.into_item() {
                     Ok(item) => item.recover_to(to),
                     Err(dead) => dead.ignore(*to),

@@ -15,12 +15,12 @@ pub use loader::Loader;
 pub use progress::Progress;
 use progress::Tally;
 
-use crate::engine::{Global, Kind, Local};
+use crate::engine::{Kind, OwnedKind, SharedKind};
 use crate::item::{Handle, Pooled, Shared, cast};
 use crate::{Pool, shared};
 
-type OwnedJobs = VecDeque<Job<Global, dyn FnMut() -> <Global as Kind>::Item + Send>>;
-type SharedJobs = VecDeque<Job<Local, dyn FnMut() -> <Local as Kind>::Item>>;
+type OwnedJobs = VecDeque<Job<OwnedKind, dyn FnMut() -> <OwnedKind as Kind>::Item + Send>>;
+type SharedJobs = VecDeque<Job<SharedKind, dyn FnMut() -> <SharedKind as Kind>::Item>>;
 
 /// Where `Instant::now` panics.
 const NO_CLOCK: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::{Local, To, clock};
+use crate::engine::{SharedKind, To, clock};
 use crate::item::{Recoverable, Shared};
 
 /// Recovers a shared item under `sign` once this thread's [`tick`]s add up to `delay`.
@@ -32,7 +32,7 @@ pub fn recover_after<T: ?Sized + 'static>(
 }
 
 pub(super) fn schedule<T: ?Sized + 'static>(
-    to: To<'_, Local>,
+    to: To<'_, SharedKind>,
     item: impl Recoverable<Item = Shared<T>>,
     delay: Duration,
 ) -> bool {
