@@ -1,0 +1,108 @@
+//! Dealing out credit, room and rights, with the whole stock locked.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::shard::{FEWEST, Need, PEAK, Rights, SPARE};
+use super::state::{Mode, Whole};
+use super::threads::Threads;
+
+/// A thread that locks the whole stock this often in a row, and gains nothing, has it to itself.
+const QUIET_AFTER: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+pub struct Records {
+    /// The most items in use.
+    pub peak: usize,
+    /// The fewest idle items since the last trim.
+    pub fewest: usize,
+}
+
+impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
+    /// The stock's distance from each record.
+    fn credit(&self) -> [usize; 2] {
+        [PEAK, FEWEST].map(|mark| self.shards().map(|shard| shard.credit(mark)).sum())
+    }
+
+    pub(super) fn records(&self) -> Records {
+        let credit = self.credit();
+        Records { peak: self.in_use() + credit[PEAK], fewest: self.idle() - credit[FEWEST] }
+    }
+
+    /// Gives the shard at `seat` what it needs, and the stock the mode that suits.
+    pub(super) fn serve(&mut self, seat: usize, need: Need) {
+        let Some(mut own) = self.shards[seat].take() else { return };
+        let mut has_borrowed = false;
+        for least in [SPARE, 1] {
+            for lender in self.shards_mut().rev() {
+                has_borrowed |= own.borrow_from(lender, need, least);
+            }
+        }
+        let is_record = match need {
+            Need::Pop => own.items.is_empty() || own.credit(PEAK) == 0 || own.credit(FEWEST) == 0,
+            Need::Admit => own.credit(PEAK) == 0,
+            Need::Put | Need::Depart | Need::Fill => false,
+        };
+        self.shards[seat] = Some(own);
+
+        let (last, times) = self.state.streak;
+        let times = if last == seat && !has_borrowed { QUIET_AFTER.min(times + 1) } else { 1 };
+        self.state.streak = (seat, times);
+        if matches!(need, Need::Put | Need::Fill) {
+            self.stock.may_have_items.store(true, Relaxed);
+        }
+        if need == Need::Fill || times == QUIET_AFTER || self.shards().count() == 1 {
+            self.state.mode = Mode::Alone(seat);
+            self.deal(self.records());
+        } else {
+            self.state.mode = if is_record { Mode::Rising } else { Mode::Sharing };
+            self.grant_rights();
+        }
+    }
+
+    /// Deals credit and room anew, after a change to the items or the cap. `records` are those from
+    /// before it. One shard gets everything, and the others borrow.
+    pub(super) fn deal(&mut self, records: Records) {
+        let (idle, in_use) = (self.idle(), self.in_use());
+        let credit = [records.peak.saturating_sub(in_use), idle.saturating_sub(records.fewest)];
+        let room = self.stock.cap() - idle;
+        for shard in self.shards_mut() {
+            (shard.cap, shard.marks) = (shard.items.len(), [shard.top(); 2]);
+        }
+        if self.state.mode == Mode::Rising {
+            self.state.mode = Mode::Sharing;
+        }
+        let first = if let Mode::Alone(seat) = self.state.mode { seat } else { 0 };
+        if let Some(shard) = self.shards[first..].iter_mut().flatten().next() {
+            shard.cap += room;
+            shard.marks = credit.map(|credit| shard.top() - credit as isize);
+        }
+        self.grant_rights();
+    }
+
+    /// Starts a record afresh from the stock as it is. The shards keep all their other credit.
+    pub(super) fn restart(&mut self, mark: usize) {
+        self.shards_mut().for_each(|shard| shard.marks[mark] = shard.top());
+        self.grant_rights();
+    }
+
+    /// Tells each shard what the mode lets it do.
+    pub(super) fn grant_rights(&mut self) {
+        let (mode, sharing) = (self.state.mode, self.stock.sharing_rights());
+        let (idle, credit) = (self.idle(), self.credit());
+        for (seat, shard) in self.shards[..S::SEATS].iter_mut().enumerate() {
+            let Some(shard) = shard else { continue };
+            shard.rights = match mode {
+                Mode::Alone(owner) if owner == seat => {
+                    let miss = idle == shard.items.len();
+                    Rights { record: [true; 2], miss, alone: true, ..sharing }
+                }
+                Mode::Alone(_) => Rights::default(),
+                Mode::Sharing => sharing,
+                Mode::Rising => {
+                    let record = credit.map(|credit| credit == 0);
+                    Rights { record, miss: idle == 0, ..Rights::default() }
+                }
+            };
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What a thread can do with only its own shard locked.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::lock::Lock;
+use super::shard::{FEWEST, Need, PEAK, SPARE, Shard};
+use super::state::Stock;
+use super::sync;
+use super::threads::{Held, Threads};
+
+/// The calling thread's part of a stock, locked.
+pub struct Shelf<'a, S: Threads, P: 'static, T: 'static> {
+    stock: &'a Stock<S, P, T>,
+    shard: Held<'a, S, Shard<P, T>>,
+}
+
+impl<S: Threads, P: Clone, T> Stock<S, P, T> {
+    /// Locks the calling thread's shelf, unless that means waiting.
+    #[inline]
+    pub fn try_enter(&self) -> Option<Shelf<'_, S, P, T>> {
+        if self.state.is_busy() {
+            return None;
+        }
+        Some(Shelf { stock: self, shard: S::own(&self.shards)?.try_lock()? })
+    }
+
+    #[inline]
+    pub fn enter(&self) -> Shelf<'_, S, P, T> {
+        self.try_enter().unwrap_or_else(|| self.wait_to_enter())
+    }
+
+    #[cold]
+    fn wait_to_enter(&self) -> Shelf<'_, S, P, T> {
+        if S::own(&self.shards).is_none() {
+            self.join(&self.state.lock(), S::seat());
+        }
+        self.try_enter().unwrap_or_else(|| sync::retry(|| self.try_enter()))
+    }
+
+    /// The number of idle items. A thread that has the stock to itself need not lock all of it.
+    pub fn idle(&self) -> usize {
+        let alone = self.try_enter().filter(|shelf| shelf.shard.rights.alone);
+        alone.map(|shelf| shelf.idle()).unwrap_or_else(|| self.lock().idle())
+    }
+
+    /// Whether no item is idle. Asking an empty stock again costs one load.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.may_have_items.load(Relaxed) || self.idle() == 0 && self.note_if_empty()
+    }
+
+    #[cold]
+    fn note_if_empty(&self) -> bool {
+        let mut whole = self.lock();
+        let is_empty = whole.idle() == 0;
+        self.may_have_items.store(!is_empty, Relaxed);
+        whole.grant_rights();
+        is_empty
+    }
+}
+
+impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
+    #[inline]
+    pub fn plate(&self) -> &P {
+        &self.shard.plate
+    }
+
+    /// Gets the shelf ready for `need`. If it must be unlocked for that, its plate may change, and
+    /// `is_right` says whether to go on with the new one.
+    #[inline]
+    pub fn obtain(self, need: Need, is_right: impl FnOnce(&P) -> bool) -> Option<Self> {
+        if self.shard.allows(need) {
+            return Some(self);
+        }
+        Some(self.negotiate(need)).filter(|shelf| is_right(shelf.plate()))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn negotiate(mut self, need: Need) -> Self {
+        if self.shard.rights.is_sharing() && need != Need::Fill && self.borrow(need) {
+            return self;
+        }
+        let (stock, seat) = (self.stock, S::seat());
+        drop(self);
+        let mut whole = stock.lock();
+        whole.serve(seat, need);
+        Self { stock, shard: whole.shards[seat].take().expect("a shard is never taken away") }
+    }
+
+    /// Borrows from the shards that would keep some. It waits long for none, since it holds one.
+    fn borrow(&mut self, need: Need) -> bool {
+        let (stock, own) = (self.stock, S::seat());
+        // The first seat is likely the game's own thread's, so it is asked last.
+        let others = (0..S::SEATS).rev().filter(|&seat| seat != own);
+        let mut lenders = others.filter_map(|seat| {
+            let lender = S::at(&stock.shards, seat)?;
+            lender.try_lock().or_else(|| sync::try_briefly(|| lender.try_lock()))
+        });
+        lenders.any(|mut lender| {
+            self.shard.borrow_from(&mut lender, need, SPARE) && self.shard.allows(need)
+        })
+    }
+
+    /// Takes the newest item, if `is_ready` accepts it. It then counts as in use.
+    ///
+    /// Without `Need::Pop` it may refuse although there is one.
+    #[inline]
+    pub fn pop(&mut self, is_ready: impl FnOnce(&T) -> bool) -> Option<T> {
+        let shard = &mut *self.shard;
+        if !is_ready(shard.items.last()?) {
+            return None;
+        }
+        let is_record = shard.top() == shard.marks[PEAK] || shard.top() == shard.marks[FEWEST];
+        if is_record && !shard.set_record() {
+            return None;
+        }
+        shard.hits += 1;
+        shard.items.pop()
+    }
+
+    /// Moves the newest item that `is_ready` accepts to the top.
+    #[inline]
+    pub fn raise(&mut self, is_ready: impl Fn(&T) -> bool) {
+        let items = &mut self.shard.items;
+        if let Some(at) = items.iter().rposition(is_ready).filter(|at| at + 1 < items.len()) {
+            let item = items.remove(at);
+            items.push(item);
+        }
+    }
+
+    /// After `Need::Pop`: whether a pop would set a new peak.
+    #[inline]
+    pub fn is_at_peak(&self) -> bool {
+        self.shard.credit(PEAK) == 0
+    }
+
+    /// The pops since the last call, which the stock then no longer counts.
+    #[inline]
+    pub fn collect_hits(&mut self) -> u64 {
+        std::mem::take(&mut self.shard.hits)
+    }
+
+    /// How many items it can take in now. After `Need::Put`, 0 means that the stock is full.
+    #[inline]
+    pub fn room(&self) -> usize {
+        if self.shard.rights.put { self.shard.room() } else { 0 }
+    }
+
+    /// After `Need::Fill`: the idle items of the whole stock.
+    #[inline]
+    pub fn idle(&self) -> usize {
+        self.stock.cap() - self.shard.room()
+    }
+
+    /// Idle items plus items in use.
+    #[inline]
+    pub fn total(&self) -> usize {
+        self.stock.total.load(Relaxed)
+    }
+
+    /// Takes back an item that counts as in use. There must be room.
+    #[inline]
+    pub fn put(&mut self, item: T) {
+        debug_assert!(self.room() > 0);
+        self.shard.items.push(item);
+    }
+
+    /// Takes in an item that the stock did not count. There must be room.
+    #[inline]
+    pub fn add(&mut self, item: T) {
+        self.put(item);
+        self.shard.marks[PEAK] += 1;
+        self.stock.total.fetch_add(1, Relaxed);
+    }
+
+    /// After `Need::Admit`: counts a new item as in use.
+    #[inline]
+    pub fn admit(&mut self) {
+        self.shard.marks[PEAK] += isize::from(!self.is_at_peak());
+        self.stock.total.fetch_add(1, Relaxed);
+    }
+
+    /// After `Need::Depart` or `Need::Put`: stops counting an item in use.
+    #[inline]
+    pub fn depart(&mut self) {
+        self.shard.marks[PEAK] -= 1;
+        self.stock.total.fetch_sub(1, Relaxed);
+    }
+
+    /// After `depart`: lowers the peak by one, since that item should not have set it.
+    pub fn revoke_peak(&mut self) {
+        self.shard.marks[PEAK] += 1;
+    }
+}

@@ -1,0 +1,45 @@
+//! The stock alone: against a plain `Vec`, under loom, and for which locks its calls need.
+
+use super::*;
+
+type Numbers = Stock<AllThreads, &'static str, usize>;
+
+fn stock(cap: usize) -> Numbers {
+    let stock = Stock::new("plate");
+    let mut whole = stock.lock();
+    whole.reset();
+    whole.set_cap(cap);
+    drop(whole);
+    stock
+}
+
+fn ready(stock: &Numbers, need: Need) -> Shelf<'_, AllThreads, &'static str, usize> {
+    stock.enter().obtain(need, |_| true).unwrap()
+}
+
+fn pop(stock: &Numbers) -> Option<usize> {
+    ready(stock, Need::Pop).pop(|_| true)
+}
+
+/// Gives back an item in use, and tells whether it fitted.
+fn put(stock: &Numbers, item: usize) -> bool {
+    let mut shelf = ready(stock, Need::Put);
+    let fits = shelf.room() > 0;
+    if fits {
+        shelf.put(item)
+    } else {
+        shelf.depart()
+    }
+    fits
+}
+
+fn fill(stock: &Numbers, items: std::ops::Range<usize>) {
+    items.for_each(|item| ready(stock, Need::Fill).add(item));
+}
+
+#[cfg(not(laya_pool_loom))]
+mod model;
+#[cfg(laya_pool_loom)]
+mod races;
+#[cfg(not(laya_pool_loom))]
+mod waits;
