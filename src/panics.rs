@@ -26,8 +26,12 @@ impl Panics {
         }
     }
 
+    pub fn has_caught(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Runs user code, and returns `None` if it panicked.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     pub fn catch<R>(&mut self, call: impl FnOnce() -> R) -> Option<R> {
         catch_unwind(AssertUnwindSafe(call)).map_err(|payload| self.0.get_or_insert(payload)).ok()
     }

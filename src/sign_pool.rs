@@ -1,9 +1,10 @@
 //! The live view of one sign.
 
-use std::any::TypeId;
+use std::any::Any;
 
-use crate::engine::{Caller, Ticket, bulk};
-use crate::item::{Recoverable, Shared};
+use crate::engine::{Caller, ItemType, OwnedKind, SharedKind, bulk, visit};
+use crate::item::{Handle, Recoverable, Shared};
+use crate::panics::Panics;
 use crate::signs::{clear_by_sign, recover};
 use crate::stats::Recovered;
 
@@ -62,7 +63,7 @@ impl SignPool {
     /// assert_eq!((pool.len(), pool.len_of::<u8>()), (2, 1));
     /// ```
     pub fn len_of<T: 'static>(&self) -> usize {
-        bulk::idle(&self.sign, Some(TypeId::of::<T>()))
+        bulk::idle(&self.sign, Some(ItemType::of::<T>()))
     }
 
     /// Destroys all but `len` idle items, frees their storage, and returns their number.
@@ -126,8 +127,13 @@ impl SignPool {
     /// assert_eq!(pool.retain(|buffer: &Vec<u8>| buffer.len() < 1024), 1);
     /// ```
     pub fn retain<T: 'static>(&self, mut keep: impl FnMut(&T) -> bool) -> usize {
-        bulk::retain(&self.sign, TypeId::of::<T>(), &mut |value| {
-            value.downcast_ref().is_none_or(&mut keep)
+        let (sign, item_type) = (self.sign(), ItemType::of::<T>());
+        Panics::defer(|panics| {
+            let owned =
+                &mut |item: &mut Box<dyn Any + Send>| item.downcast_ref().is_none_or(&mut keep);
+            let count = visit::retain::<OwnedKind>(sign, item_type, owned, panics);
+            let shared = &mut |item: &mut _| Shared::look(item, &mut keep) != Some(false);
+            count + visit::retain::<SharedKind>(sign, item_type, shared, panics)
         })
     }
 
@@ -144,13 +150,9 @@ impl SignPool {
     /// ```
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn remove<T: ?Sized>(&self, item: &Shared<T>) -> bool {
-        let marker = item.marker();
-        let found =
-            item.in_pool() && item.pool_sign().sign() == Some(self.sign()) && marker.withdraw(true);
-        if let Some(lane) = marker.lane().filter(|_| found) {
-            marker.begin(Ticket::new(lane, Caller::here()));
-        }
-        found
+        item.in_pool()
+            && item.pool_sign().sign() == Some(self.sign())
+            && item.marker().pick_out(Caller::here())
     }
 
     /// The same as [`clear_by_sign`].

@@ -41,7 +41,7 @@ pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
 /// assert_eq!(stats("label").idle, 1);
 /// ```
 #[doc(alias = "recoverByClass")]
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub fn recover_by_class(item: impl Recoverable) -> Recovered {
     item.recover_at(&To::OriginOrClass)
 }

@@ -261,7 +261,6 @@ fn a_miss_and_a_drop_on_two_threads_are_each_counted_once() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_read_against_a_removal_does_not_bring_the_sign_back() {
     check(|| {
         warm(1);
@@ -271,7 +270,6 @@ fn a_read_against_a_removal_does_not_bring_the_sign_back() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_batch_against_a_removal_skips_no_take_hook() {
     check_up_to(3, || {
         let pool = Pool::builder("a", || false).initial_size(1).on_take(|it| *it = true).build();
@@ -283,7 +281,6 @@ fn a_batch_against_a_removal_skips_no_take_hook() {
 
 /// The model checker has two seats, so the two new threads share one.
 #[test]
-#[ignore = "a known fault"]
 fn threads_that_share_a_shard_join_a_lane_together() {
     check_up_to(2, || {
         warm(2);

@@ -1,27 +1,59 @@
 //! An item's type, as a value.
 
 use std::any::{TypeId, type_name};
+use std::hash::{Hash, Hasher};
 
 /// One word wide, and a constant wherever the type is known.
 #[derive(Clone, Copy)]
-pub struct ItemType(pub(super) fn() -> (TypeId, &'static str));
+pub struct ItemType(&'static Facts);
+
+/// Neither can be a constant on the oldest Rust that the crate supports.
+struct Facts {
+    id: fn() -> TypeId,
+    name: fn() -> &'static str,
+}
 
 impl ItemType {
-    #[inline(always)]
+    #[inline]
     pub const fn of<T: ?Sized + 'static>() -> Self {
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        fn describe<T: ?Sized + 'static>() -> (TypeId, &'static str) {
-            (TypeId::of::<T>(), type_name::<T>())
-        }
-        Self(describe::<T>)
+        Self(const { &Facts { id: TypeId::of::<T>, name: type_name::<T> } })
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn id(self) -> TypeId {
-        self.0().0
+        (self.0.id)()
     }
 
     pub fn name(self) -> &'static str {
-        self.0().1
+        (self.0.name)()
+    }
+
+    #[inline]
+    pub fn tag(self) -> TypeTag {
+        let mut tag = TypeTag(0);
+        self.id().hash(&mut tag);
+        tag
+    }
+}
+
+/// 64 bits of a type's id, which is a hash already. No cast relies on it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TypeTag(pub u64);
+
+impl Hasher for TypeTag {
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        self.0 = self.0.rotate_left(1) ^ word;
+    }
+
+    // Unused by today's `TypeId`, which does not promise how it hashes.
+    fn write(&mut self, bytes: &[u8]) {
+        for &byte in bytes {
+            self.0 = self.0.rotate_left(8) ^ u64::from(byte);
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
     }
 }

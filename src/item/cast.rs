@@ -6,8 +6,7 @@
 //!
 //! Every codegen unit has its own copy of a vtable, so all these conversions must be compiled in
 //! one. rustc does that with a module's generic functions unless it inlines them, which `late`
-//! prevents. An item that was erased in another crate takes the virtual call. So does every item in a
-//! debug build, where the comparison would only add code.
+//! prevents. An item that was erased in another crate takes the virtual call.
 
 use std::any::Any;
 use std::ptr;
@@ -23,15 +22,22 @@ fn late<A, R>(function: fn(A) -> R, argument: A) -> R {
     function(argument)
 }
 
-/// Keeps the two cases apart, so that the first can be optimised on its own.
-#[inline(always)]
-fn split<A, R>(is_own_vtable: bool, any: A, downcast: impl FnOnce(A) -> R) -> R {
-    #[cold]
-    #[inline(never)]
-    fn elsewhere<A, R>(any: A, downcast: impl FnOnce(A) -> R) -> R {
-        downcast(any)
-    }
-    if is_own_vtable { downcast(any) } else { elsewhere(any, downcast) }
+/// Calls `$downcast` in one of two branches, so that the one for `$type`'s own vtable can be
+/// optimised by itself.
+macro_rules! split {
+    ($raw:ident, $type:ty, $any:ident, $downcast:expr) => {{
+        if ptr::eq($raw, $raw as *const $type as _) {
+            $downcast($any)
+        } else {
+            elsewhere($any, $downcast)
+        }
+    }};
+}
+
+#[cold]
+#[inline(never)]
+fn elsewhere<A, R>(any: A, downcast: impl FnOnce(A) -> R) -> R {
+    downcast(any)
 }
 
 /// Takes the item so that callers, which are inlined, need no code to drop it.
@@ -43,13 +49,13 @@ fn wrong_type<T>(_item: T) -> ! {
 
 macro_rules! erase {
     ($(fn $name:ident<T: $bound:ident>($from:ty) -> $to:ty;)*) => {$(
-        #[inline(always)]
+        #[inline]
         pub(crate) fn $name<T: $bound + 'static>(value: $from) -> $to {
             // A function that calls no other would be copied into each unit that uses it.
             fn here<T: $bound + 'static>(value: $from) -> $to {
                 late::<$from, $to>(|value| value, value)
             }
-            if cfg!(debug_assertions) { value } else { late(here, value) }
+            late(here, value)
         }
     )*};
 }
@@ -60,7 +66,7 @@ erase! {
 }
 
 /// Panics unless the item is a `T`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub fn to_box<T: Send + 'static>(any: AnyBox) -> Box<T> {
     #[inline]
     fn downcast<T: 'static>(any: AnyBox) -> Box<T> {
@@ -71,22 +77,22 @@ pub fn to_box<T: Send + 'static>(any: AnyBox) -> Box<T> {
     }
     fn here<T: Send + 'static>(any: AnyBox) -> Box<T> {
         let raw: *const (dyn Any + Send) = &*any;
-        split(ptr::eq(raw, raw.cast::<T>() as _), any, downcast)
+        split!(raw, T, any, downcast)
     }
-    if cfg!(debug_assertions) { downcast(any) } else { late(here, any) }
+    late(here, any)
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub fn to_mut<T: 'static>(any: &mut dyn Any) -> Option<&mut T> {
     fn here<T: 'static>(any: &mut dyn Any) -> Option<&mut T> {
         let raw: *const dyn Any = any;
-        split(ptr::eq(raw, raw.cast::<T>() as _), any, <dyn Any>::downcast_mut)
+        split!(raw, T, any, <dyn Any>::downcast_mut)
     }
-    if cfg!(debug_assertions) { any.downcast_mut() } else { late(here, any) }
+    late(here, any)
 }
 
 /// Panics unless the item is a `T`.
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[inline]
 pub(crate) fn to_node<T: 'static>(any: Rc<dyn AnyNode>) -> Rc<Node<T>> {
     #[inline]
     fn downcast<T: 'static>(any: Rc<dyn AnyNode>) -> Rc<Node<T>> {
@@ -97,18 +103,20 @@ pub(crate) fn to_node<T: 'static>(any: Rc<dyn AnyNode>) -> Rc<Node<T>> {
     }
     fn here<T: 'static>(any: Rc<dyn AnyNode>) -> Rc<Node<T>> {
         let raw = Rc::as_ptr(&any);
-        split(ptr::eq(raw, raw.cast::<Node<T>>() as _), any, downcast)
+        split!(raw, Node<T>, any, downcast)
     }
-    if cfg!(debug_assertions) { downcast(any) } else { late(here, any) }
+    late(here, any)
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn to_node_ref<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>> {
+    #[inline]
+    fn downcast<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>> {
+        (&**any as &dyn Any).downcast_ref()
+    }
     fn here<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>> {
         let raw = Rc::as_ptr(any);
-        split(ptr::eq(raw, raw.cast::<Node<T>>() as _), any, |any| {
-            (&**any as &dyn Any).downcast_ref()
-        })
+        split!(raw, Node<T>, any, downcast)
     }
     late(here, any)
 }

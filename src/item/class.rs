@@ -35,12 +35,12 @@ pub(crate) trait Erase: Send + 'static {
 }
 
 impl<T: Send + 'static> Erase for T {
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn laya_pool_type(&self) -> ItemType {
         ItemType::of::<T>()
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn laya_pool_erase(self: Box<Self>) -> Box<dyn Any + Send> {
         cast::erase_box(self)
     }

@@ -21,7 +21,7 @@ pub use recoverable::Recoverable;
 pub use shared::{Construct, Shared};
 pub use weak::{Lease, WeakShared};
 
-use crate::engine::{ItemType, Kind, Live, Ticket, To};
+use crate::engine::{ItemType, Kind, Live, To};
 use crate::stats::Recovered;
 
 /// A handle that can be recovered. Its value may be a trait object.
@@ -36,6 +36,8 @@ pub(crate) trait Item: Sized {
 
 pub(crate) type KindOf<I> = <I as Item>::LayaPoolKind;
 
+pub(crate) type Erased<I> = <KindOf<I> as Kind>::Item;
+
 /// A handle that can be taken, since the type of its value is known.
 pub(crate) trait Handle: Item {
     type Value: 'static;
@@ -43,14 +45,17 @@ pub(crate) trait Handle: Item {
     const TYPE: ItemType = ItemType::of::<Self::Value>();
 
     /// As `Kind::is_ready`, without its virtual call.
-    fn is_ready(item: &<KindOf<Self> as Kind>::Item) -> bool;
-
-    /// Puts an idle item in use, as `Kind::begin` and `from_live` do.
-    fn begin(item: <KindOf<Self> as Kind>::Item, ticket: Ticket<KindOf<Self>>) -> Self;
+    fn is_ready(item: &Erased<Self>) -> bool;
 
     fn from_live(live: Live<KindOf<Self>>) -> Self;
 
     fn into_live(self) -> Live<KindOf<Self>>;
 
     fn edit(&mut self, edit: impl FnOnce(&mut Self::Value));
+
+    /// Edits an erased item of this type, unless it is borrowed.
+    fn edit_erased(item: &mut Erased<Self>, edit: impl FnOnce(&mut Self::Value));
+
+    /// Looks at an erased item of this type, unless it is being edited.
+    fn look<R>(item: &Erased<Self>, look: impl FnOnce(&Self::Value) -> R) -> Option<R>;
 }

@@ -43,7 +43,7 @@ macro_rules! strong {
         }
 
         impl<T: ?Sized + $bound> AnyHandle<$item<T>> for $from {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn recover_at(self, to: &To<'_, $kind>) -> Recovered {
                 let $this = self;
                 $convert.recover_to(to)
@@ -73,7 +73,7 @@ macro_rules! weak {
         }
 
         impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for $from {
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn recover_at(self, to: &To<'_, SharedKind>) -> Recovered {
                 match self.into_item() {
                     Ok(item) => item.recover_to(to),

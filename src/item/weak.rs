@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
 use super::Shared;
-use crate::engine::{Dead, ItemType, Node};
+use crate::engine::{Dead, ItemType, Life, Node};
 
 /// A handle that does not keep its [`Shared`] item alive, for links to oneself or to a parent.
 ///
@@ -38,7 +38,7 @@ pub struct WeakShared<T: ?Sized>(pub(super) Option<Weak<Node<T>>>);
 /// ```
 pub struct Lease<T: ?Sized> {
     pub(super) item: WeakShared<T>,
-    pub(super) life: u64,
+    pub(super) life: Life,
 }
 
 impl<T: ?Sized> Shared<T> {

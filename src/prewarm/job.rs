@@ -15,16 +15,16 @@ impl<K: Kind> Target<K> {
     fn key(&self) -> Key<'_, K> {
         match self {
             Self::Sign(sign, item_type) => Key::new(To::Sign(sign), *item_type),
-            Self::Pool(config) => config.key(),
+            Self::Pool(config) => Key::of_pool(config),
         }
     }
 
     /// The cap that binds it now. Asking registers nothing.
     fn max_idle(&self) -> usize {
         match self {
-            Self::Sign(sign, item_type) => bulk::max_idle::<K>(sign, item_type.id()),
+            Self::Sign(sign, item_type) => bulk::max_idle::<K>(sign, *item_type),
             Self::Pool(config) => {
-                bulk::max_idle::<K>(&config.sign, config.item_type.id()).or(Some(config.max_idle()))
+                bulk::max_idle::<K>(&config.sign, config.item_type).or(Some(config.max_idle()))
             }
         }
         .unwrap_or(usize::MAX)

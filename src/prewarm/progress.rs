@@ -1,8 +1,10 @@
 //! How far a plan has come.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::engine::{Lock, Mutex};
 
 /// How far a [`Prewarm`](crate::Prewarm) plan has come, in items.
 ///
@@ -69,20 +71,24 @@ impl Count {
 }
 
 /// The progress that a plan and its loaders share.
-#[derive(Default)]
 pub struct Tally {
     /// The items as planned, and those that were missing when the load started.
     counts: Mutex<[Count; 2]>,
     is_cancelled: AtomicBool,
 }
 
-impl Tally {
-    fn counts(&self) -> MutexGuard<'_, [Count; 2]> {
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner)
+impl Default for Tally {
+    fn default() -> Self {
+        Self { counts: Mutex::new(Default::default()), is_cancelled: false.into() }
     }
+}
 
+// No user code runs under its lock.
+impl std::panic::RefUnwindSafe for Tally {}
+
+impl Tally {
     pub fn progress(&self) -> Progress {
-        let [planned, missing] = &*self.counts();
+        let [planned, missing] = &*self.counts.lock();
         let done = if self.is_cancelled() { planned.total } else { planned.done };
         Progress { done, total: planned.total, made: missing.done, to_make: missing.total }
     }
@@ -109,16 +115,16 @@ impl Share {
 
     /// Sets how many items the entry stands for.
     pub fn plan(&mut self, count: usize) {
-        self.tally.counts()[0].replace(&mut self.left[0], count);
+        self.tally.counts.lock()[0].replace(&mut self.left[0], count);
     }
 
     /// Sets how many of them must be made.
     pub fn expect(&mut self, count: usize) {
-        self.tally.counts()[1].replace(&mut self.left[1], count);
+        self.tally.counts.lock()[1].replace(&mut self.left[1], count);
     }
 
     pub fn lower_to(&mut self, count: usize) {
-        let mut counts = self.tally.counts();
+        let mut counts = self.tally.counts.lock();
         counts.iter_mut().zip(&mut self.left).for_each(|(sum, left)| sum.lower(left, count));
     }
 }

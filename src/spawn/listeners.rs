@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::source::Tracked;
 use super::{Listener, OnDespawn, OnSpawn, SpawnId, Spawnable};
+use crate::engine::Life;
 use crate::item::{Pooled, Shared};
 use crate::panics::Panics;
 
@@ -92,7 +93,7 @@ impl<I: Spawnable> Listener<I> for Listeners<I> {
     }
 
     fn despawned(&mut self, id: SpawnId, item: Option<&mut I>) {
-        let life = item.as_ref().map_or(0, |item| item.life());
+        let life = item.as_ref().map_or(Life::FIRST, |item| item.life());
         self.laya_pool_despawned(id, item, &|item| item.is_in_life(life));
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Listener;
 use super::lineup::Lineup;
 use super::source::Tracked;
-use crate::engine::To;
+use crate::engine::{Life, To};
 use crate::panics::Panics;
 use crate::timers::{TimerId, Timers};
 
@@ -21,7 +21,7 @@ pub struct SpawnId {
 
 struct Entry<I: Tracked> {
     item: I,
-    life: u64,
+    life: Life,
     serial: u64,
     timer: Option<TimerId>,
 }

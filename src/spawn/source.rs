@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Listener, SpawnError};
-use crate::engine::Watch;
+use crate::engine::{Life, Watch};
 use crate::item::{Item, Pooled, Shared};
 use crate::{Pool, shared};
 
@@ -89,19 +89,18 @@ pub(crate) trait Tracked: Item {
     /// A boxed listener, which is thread-safe if the item is.
     type LayaPoolListener: ?Sized + Listener<Self>;
 
-    /// Tells one life of the item from the next. It is even while the item is live.
-    fn life(&self) -> u64;
+    fn life(&self) -> Life;
 
     /// Whether the item is still in use as it was when it had `life`.
     #[inline]
-    fn is_in_life(&self, life: u64) -> bool {
-        self.life() == life && life % 2 == 0
+    fn is_in_life(&self, life: Life) -> bool {
+        self.life() == life && life.is_live()
     }
 
     /// Whether the item was recovered and taken again since it had `life`.
     #[inline]
-    fn is_in_later_life(&self, life: u64) -> bool {
-        self.life() != life && self.life() % 2 == 0
+    fn is_in_later_life(&self, life: Life) -> bool {
+        self.life() != life && self.life().is_live()
     }
 
     fn watch(&self, _inbox: &Self::LayaPoolInbox, _key: usize) {}
@@ -122,8 +121,8 @@ impl<T: Send + 'static> Tracked for Pooled<T> {
     type LayaPoolListener = dyn Listener<Self> + Send + Sync;
 
     #[inline]
-    fn life(&self) -> u64 {
-        0
+    fn life(&self) -> Life {
+        Life::FIRST
     }
 }
 
@@ -131,7 +130,7 @@ impl<T: 'static> Tracked for Shared<T> {
     type LayaPoolInbox = Rc<RefCell<VecDeque<usize>>>;
     type LayaPoolListener = dyn Listener<Self>;
 
-    fn life(&self) -> u64 {
+    fn life(&self) -> Life {
         self.marker().life()
     }
 

@@ -24,7 +24,6 @@ fn beside<R>(job: impl Fn() + Sync, own: impl FnOnce() -> R) -> R {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn threads_that_share_a_shard_start_on_fresh_signs_together() {
     #[derive(Default)]
     struct Thing;
@@ -49,7 +48,6 @@ fn threads_that_share_a_shard_start_on_fresh_signs_together() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_batch_that_races_with_a_removal_skips_no_take_hook() {
     let pool = Pool::builder(sign(), || false).on_take(|is_ready| *is_ready = true).build();
     let takes = || {
@@ -64,7 +62,6 @@ fn a_batch_that_races_with_a_removal_skips_no_take_hook() {
 }
 
 #[test]
-#[ignore = "a known fault"]
 fn a_read_that_races_with_a_removal_does_not_bring_the_sign_back() {
     let sign = sign();
     let removals = || {

@@ -103,6 +103,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
                     Rights { record, miss: idle == 0, ..Rights::default() }
                 }
             };
+            shard.refresh();
         }
     }
 }

@@ -56,6 +56,10 @@ pub struct Shard<P, T> {
     pub marks: [isize; 2],
     /// This shard's part of the stock's cap, never below its top.
     pub cap: usize,
+    /// A pop sets no record while the stack is higher than this. If it is too high, `may_pop` lowers it.
+    pub floor: usize,
+    /// A put is allowed while the stack is lower than this. If it is too low, `may_put` raises it.
+    pub ceiling: usize,
     /// Pops since they were last collected.
     pub hits: u64,
     pub rights: Rights,
@@ -64,7 +68,16 @@ pub struct Shard<P, T> {
 
 impl<P, T> Shard<P, T> {
     pub fn new(plate: P, rights: Rights) -> Self {
-        Self { items: Vec::new(), marks: [0; 2], cap: 0, hits: 0, rights, plate }
+        Self {
+            items: Vec::new(),
+            marks: [0; 2],
+            cap: 0,
+            floor: 0,
+            ceiling: 0,
+            hits: 0,
+            rights,
+            plate,
+        }
     }
 
     #[inline]
@@ -99,14 +112,38 @@ impl<P, T> Shard<P, T> {
         }
     }
 
-    /// Makes way for a pop that sets a record, if the shard may do that. It is a first wave's path.
+    /// Makes way for a pop at the floor, if the shard may do that. It is a first wave's path.
     #[cold]
-    pub fn set_record(&mut self) -> bool {
-        let is_allowed = !self.items.is_empty() && self.allows(Need::Pop);
+    pub fn may_pop(&mut self) -> bool {
+        let is_allowed = self.allows(Need::Pop);
         if is_allowed {
             self.marks = self.marks.map(|mark| mark.min(self.top() - 1));
+            self.floor = self.items.len() - 1;
         }
         is_allowed
+    }
+
+    /// Makes way for a put at the ceiling, if the shard may do that.
+    #[cold]
+    pub fn may_put(&mut self) -> bool {
+        let is_allowed = self.rights.put && self.room() > 0;
+        if is_allowed {
+            self.ceiling = self.items.len() + 1;
+        }
+        is_allowed
+    }
+
+    /// Moves the mark for the peak, as a change to the stock's total must.
+    #[inline]
+    pub fn move_peak_mark(&mut self, by: isize) {
+        self.marks[PEAK] += by;
+        self.floor = self.floor.max(self.marks[PEAK].max(0) as usize);
+    }
+
+    /// Brings the floor and the ceiling in line with the marks, the cap and the rights.
+    pub fn refresh(&mut self) {
+        self.floor = self.marks[PEAK].max(self.marks[FEWEST]).max(0) as usize;
+        self.ceiling = if self.rights.put { self.cap } else { 0 };
     }
 
     /// Takes about half of each thing that it lacks for `need` from a lender that has at least
@@ -135,6 +172,8 @@ impl<P, T> Shard<P, T> {
             self.cap += moved;
             lender.cap -= moved;
         }
+        self.refresh();
+        lender.refresh();
         before != (self.items.len(), self.marks, self.cap)
     }
 

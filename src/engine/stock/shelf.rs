@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::lock::Lock;
-use super::shard::{FEWEST, Need, PEAK, SPARE, Shard};
+use super::shard::{Need, PEAK, SPARE, Shard};
 use super::state::Stock;
 use super::sync;
 use super::threads::{Held, Threads};
@@ -18,9 +18,12 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
     /// Locks the calling thread's shelf, unless that means waiting.
     #[inline]
     pub fn try_enter(&self) -> Option<Shelf<'_, S, P, T>> {
-        if self.state.is_busy() {
-            return None;
-        }
+        if self.state.is_busy() { None } else { self.try_enter_to_put() }
+    }
+
+    /// The same, without making way for a thread that waits: no thread can keep on only putting.
+    #[inline]
+    pub fn try_enter_to_put(&self) -> Option<Shelf<'_, S, P, T>> {
         Some(Shelf { stock: self, shard: S::own(&self.shards)?.try_lock()? })
     }
 
@@ -108,15 +111,15 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     #[inline]
     pub fn pop(&mut self, is_ready: impl FnOnce(&T) -> bool) -> Option<T> {
         let shard = &mut *self.shard;
-        if !is_ready(shard.items.last()?) {
+        if shard.items.last().is_some_and(|top| !is_ready(top)) {
             return None;
         }
-        let is_record = shard.top() == shard.marks[PEAK] || shard.top() == shard.marks[FEWEST];
-        if is_record && !shard.set_record() {
+        if shard.items.len() <= shard.floor && (shard.items.is_empty() || !shard.may_pop()) {
             return None;
         }
+        let item = shard.items.pop();
         shard.hits += 1;
-        shard.items.pop()
+        item
     }
 
     /// Moves the newest item that `is_ready` accepts to the top.
@@ -147,6 +150,12 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         if self.shard.rights.put { self.shard.room() } else { 0 }
     }
 
+    /// Whether `room` is above 0, which this finds out sooner.
+    #[inline]
+    pub fn has_room(&mut self) -> bool {
+        self.shard.items.len() < self.shard.ceiling || self.shard.may_put()
+    }
+
     /// After `Need::Fill`: the idle items of the whole stock.
     #[inline]
     pub fn idle(&self) -> usize {
@@ -170,26 +179,28 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     #[inline]
     pub fn add(&mut self, item: T) {
         self.put(item);
-        self.shard.marks[PEAK] += 1;
+        self.shard.move_peak_mark(1);
         self.stock.total.fetch_add(1, Relaxed);
     }
 
     /// After `Need::Admit`: counts a new item as in use.
     #[inline]
     pub fn admit(&mut self) {
-        self.shard.marks[PEAK] += isize::from(!self.is_at_peak());
+        if !self.is_at_peak() {
+            self.shard.move_peak_mark(1);
+        }
         self.stock.total.fetch_add(1, Relaxed);
     }
 
     /// After `Need::Depart` or `Need::Put`: stops counting an item in use.
     #[inline]
     pub fn depart(&mut self) {
-        self.shard.marks[PEAK] -= 1;
+        self.shard.move_peak_mark(-1);
         self.stock.total.fetch_sub(1, Relaxed);
     }
 
     /// After `depart`: lowers the peak by one, since that item should not have set it.
     pub fn revoke_peak(&mut self) {
-        self.shard.marks[PEAK] += 1;
+        self.shard.move_peak_mark(1);
     }
 }

@@ -8,7 +8,7 @@ mod tools;
 
 use std::process::{Command, ExitCode};
 
-use targets::{CASES, Target};
+use targets::CASES;
 use tools::{Result, build, output_of};
 
 /// Another compiler or C library moves the counts a little, and that is no failure.
@@ -35,18 +35,12 @@ fn instructions(index: usize) -> Result<u64> {
 /// Prints the table, and tells whether every count is within the margin of its target.
 fn check_instructions() -> Result<bool> {
     println!("| path | instructions | target |\n|---|--:|--:|");
-    let (mut all_hold, mut previous) = (true, 0);
+    let mut all_hold = true;
     for (index, case) in CASES.iter().enumerate() {
-        let count = instructions(index)?;
-        let target = match case.target {
-            Target::None => None,
-            Target::AtMost(target) => Some(target),
-            Target::Above(more) => Some(previous + more),
-        };
+        let (count, target) = (instructions(index)?, case.target);
         let shown = target.map(|target| format!("{target}{}", tools::verdict(count <= target)));
         println!("| {} | {count} | {} |", case.name, shown.unwrap_or_default());
         all_hold &= target.is_none_or(|target| count * 100 <= target * (100 + MARGIN_PERCENT));
-        previous = count;
     }
     Ok(all_hold)
 }

@@ -1,28 +1,7 @@
-//! What a lane counts, apart from its shards' hits.
+//! What has happened in a lane, for its counts and the report.
 
 use std::panic::Location;
 use std::sync::Arc;
-
-#[derive(Default)]
-pub struct Counts {
-    /// Idle items plus items in use, so a warm take or recover leaves it alone. It changes only
-    /// while a shard is locked too, or after a removal.
-    pub total: usize,
-    /// The number of [`Hold`](super::Hold)s on the lane.
-    pub holds: usize,
-    /// While one shard works alone, the idle items of the others.
-    pub frozen: usize,
-    pub is_removed: bool,
-    pub history: History,
-}
-
-impl Counts {
-    /// Whether the lane was removed, and its last item and hold are gone.
-    #[inline]
-    pub fn is_finished(&self) -> bool {
-        self.is_removed && self.total == 0 && self.holds == 0
-    }
-}
 
 /// The events since the counts were last reset.
 #[derive(Clone, Default)]
