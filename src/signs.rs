@@ -33,6 +33,8 @@ pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
 /// Puts an item back under the sign that it came from, or else under its class's own sign.
 ///
 /// It is filed by its type at run time, so it may be a trait object; see [`upcast!`](crate::upcast).
+/// An item of a [private](crate::PoolBuilder::private) pool that has ended is discarded, after that
+/// pool's recover and destroy hooks.
 ///
 /// ```
 /// use laya_pool::{get_item_by_class, recover_by_class, stats};

@@ -142,7 +142,8 @@ fn file_elsewhere<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K
         // The item's type has changed, as by coercion.
         return file(&key.at(To::KnownSign(&sign)), live, vetted);
     }
-    if matches!(key.to, To::OriginOrClass) {
+    let was_private = home.as_ref().is_some_and(|lane| lane.notes().label.is_some());
+    if matches!(key.to, To::OriginOrClass) && !was_private {
         return file(&key.at(To::Class), live, vetted);
     }
     home.as_ref().inspect(|lane| K::file(&live.item, lane));

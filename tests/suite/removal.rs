@@ -130,7 +130,6 @@ for_both_kinds! {
     }
 
     #[test]
-    #[ignore = "a known fault"]
     fn a_closed_private_pools_item_does_not_go_to_its_class() {
         struct Secret;
         let (class, hooks) = (sign(), Counter::default());
