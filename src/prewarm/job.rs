@@ -4,37 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::progress::{Share, Tally};
-use crate::engine::{Config, ItemType, Key, Kind, Purpose, To, TopUp, bulk};
-
-pub enum Target<K: Kind> {
-    Sign(Box<str>, ItemType),
-    Pool(K::Counted<Config<K>>),
-}
-
-impl<K: Kind> Target<K> {
-    fn key(&self) -> Key<'_, K> {
-        match self {
-            Self::Sign(sign, item_type) => Key::new(To::Sign(sign), *item_type),
-            Self::Pool(config) => Key::of_pool(config),
-        }
-    }
-
-    /// The cap that binds it now. Asking registers nothing.
-    fn max_idle(&self) -> usize {
-        match self {
-            Self::Sign(sign, item_type) => bulk::max_idle::<K>(sign, *item_type),
-            Self::Pool(config) => {
-                bulk::max_idle::<K>(&config.sign, config.item_type).or(Some(config.max_idle()))
-            }
-        }
-        .unwrap_or(usize::MAX)
-    }
-}
+use super::target::Target;
+use crate::engine::{Kind, Purpose, TopUp};
 
 pub struct Job<K: Kind, F: ?Sized> {
-    target: Target<K>,
+    pub target: Target<K, F>,
     count: usize,
-    make: Box<F>,
     /// Ties the entry to its lane from the start of the load, so that a removal ends it.
     top_up: Option<TopUp<K>>,
     /// Whether `share` knows how many items are missing.
@@ -44,27 +19,12 @@ pub struct Job<K: Kind, F: ?Sized> {
 }
 
 impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
-    pub fn new(target: Target<K>, count: usize, tally: &Arc<Tally>, make: Box<F>) -> Self {
+    pub fn new(target: Target<K, F>, count: usize, tally: &Arc<Tally>) -> Self {
         let share = Share::new(tally);
-        let mut job = Self {
-            target,
-            count,
-            make,
-            top_up: None,
-            is_weighed: false,
-            has_made_any: false,
-            share,
-        };
+        let mut job =
+            Self { target, count, top_up: None, is_weighed: false, has_made_any: false, share };
         job.set_count(count);
         job
-    }
-
-    /// Its sign, or a private pool's label.
-    pub fn name(&self) -> &str {
-        match &self.target {
-            Target::Sign(sign, _) => sign,
-            Target::Pool(config) => config.label.as_ref().unwrap_or(&config.sign),
-        }
     }
 
     pub fn set_count(&mut self, count: usize) {
@@ -83,7 +43,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
         let purpose = Purpose::Prewarm(self.count);
         match &mut self.top_up {
             Some(top_up) => top_up.restart(purpose),
-            None => self.top_up = TopUp::start(&self.target.key(), purpose),
+            None => self.top_up = self.target.with_key(|key| TopUp::start(key, purpose)),
         }
         self.set_count(self.count);
         self.share.expect(self.top_up.as_ref().map_or(0, TopUp::remaining));
@@ -101,7 +61,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
             if !go_on() {
                 return false;
             }
-            let item = (self.make)();
+            let Some(item) = self.target.make() else { break };
             self.has_made_any = true;
             top_up.offer(item);
             self.share.lower_to(top_up.remaining());

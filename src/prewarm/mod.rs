@@ -3,6 +3,7 @@
 mod job;
 mod loader;
 mod progress;
+mod target;
 
 use std::borrow::Borrow;
 use std::collections::VecDeque;
@@ -10,10 +11,11 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use job::{Job, Target};
+use job::Job;
 pub use loader::Loader;
 pub use progress::Progress;
 use progress::Tally;
+use target::Target;
 
 use crate::engine::{Kind, OwnedKind, SharedKind};
 use crate::item::{Handle, Pooled, Shared, cast};
@@ -62,9 +64,9 @@ impl Prewarm {
         count: usize,
         mut create: impl FnMut() -> T + Send + 'static,
     ) -> Self {
-        let target = Target::Sign(sign.as_ref().into(), Pooled::<T>::TYPE);
         let make = move || cast::erase_box(Box::new(create()));
-        self.owned.push_back(Job::new(target, count, &self.tally, Box::new(make) as _));
+        let target = Target::of_sign(sign.as_ref(), Pooled::<T>::TYPE, Box::new(make) as _);
+        self.owned.push_back(Job::new(target, count, &self.tally));
         self
     }
 
@@ -75,13 +77,15 @@ impl Prewarm {
         count: usize,
         mut create: impl FnMut() -> Shared<T> + 'static,
     ) -> Self {
-        let target = Target::Sign(sign.as_ref().into(), Shared::<T>::TYPE);
         let make = move || create().into_live().item;
-        self.shared.push_back(Job::new(target, count, &self.tally, Box::new(make) as _));
+        let target = Target::of_sign(sign.as_ref(), Shared::<T>::TYPE, Box::new(make) as _);
+        self.shared.push_back(Job::new(target, count, &self.tally));
         self
     }
 
     /// Plans to top a pool of either kind up to `count` idle items, with the pool's own factory.
+    ///
+    /// The plan is no handle to a private pool. If that ends, so does the entry.
     ///
     /// ```
     /// use laya_pool::{Pool, Prewarm};
@@ -116,8 +120,8 @@ impl Prewarm {
     }
 
     fn set_size(&mut self, sign: &str, count: usize) {
-        let owned = self.owned.iter_mut().filter(|job| job.name() == sign);
-        let shared = self.shared.iter_mut().filter(|job| job.name() == sign);
+        let owned = self.owned.iter_mut().filter(|job| job.target.name() == sign);
+        let shared = self.shared.iter_mut().filter(|job| job.target.name() == sign);
         let owned = owned.map(|job| job.set_count(count));
         if owned.chain(shared.map(|job| job.set_count(count))).count() == 0 {
             log::warn!("a plan was given a size for {sign:?}, but has no entry for it");
@@ -222,9 +226,7 @@ macro_rules! plannable {
 
         impl<T> Plannable for $pool {
             fn add_to(&self, plan: &mut Prewarm, count: usize) {
-                let (target, config) = (Target::Pool(self.config.clone()), self.config.clone());
-                let make = Box::new(move || (config.create)());
-                plan.$queue.push_back(Job::new(target, count, &plan.tally, make as _));
+                plan.$queue.push_back(Job::new(Target::of_pool(&self.config), count, &plan.tally));
             }
         }
     )*};

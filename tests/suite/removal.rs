@@ -104,7 +104,6 @@ for_both_kinds! {
     }
 
     #[test]
-    #[ignore = "a known fault"]
     fn a_plan_does_not_keep_a_private_pool_open() {
         for (slice, is_cancelled) in [(None, false), (Some(1), false), (Some(1), true)] {
             let log = Log::default();
