@@ -73,7 +73,8 @@ mod timers;
 mod typed;
 
 pub use item::{
-    Class, Construct, Guard, Lease, POOLSIGN, PoolSign, Pooled, Recoverable, Shared, WeakShared,
+    Class, Construct, Guard, Lease, POOLSIGN, PoolSign, Pooled, Recoverable, Shared, SharedType,
+    WeakShared,
 };
 pub use owned::{
     Pool, PoolBuilder, create_by_class, get_item, get_item_by_class, get_item_by_create_fn,
@@ -93,6 +94,7 @@ pub use stats::{Recovered, Stats};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::engine::Node;
+    pub use crate::item::Casts;
     pub use crate::item::upcast::Upcast;
 }
 

@@ -1,9 +1,7 @@
 //! The live view of one sign.
 
-use std::any::Any;
-
-use crate::engine::{Caller, ItemType, OwnedKind, SharedKind, bulk, visit};
-use crate::item::{Handle, Recoverable, Shared};
+use crate::engine::{Caller, ItemType, Kind, OwnedKind, SharedKind, bulk, visit};
+use crate::item::{Handle, Recoverable, Shared, SharedType};
 use crate::panics::Panics;
 use crate::signs::{clear_by_sign, recover};
 use crate::stats::Recovered;
@@ -54,7 +52,7 @@ impl SignPool {
         self.len() == 0
     }
 
-    /// The number of idle items, owned or shared, whose value is a `T`.
+    /// The number of idle items, owned or shared, that are filed as a `T`.
     ///
     /// ```
     /// let pool = laya_pool::get_pool_by_sign("mixed");
@@ -62,7 +60,7 @@ impl SignPool {
     /// pool.push(Box::new("text"));
     /// assert_eq!((pool.len(), pool.len_of::<u8>()), (2, 1));
     /// ```
-    pub fn len_of<T: 'static>(&self) -> usize {
+    pub fn len_of<T: ?Sized + 'static>(&self) -> usize {
         bulk::idle(&self.sign, Some(ItemType::of::<T>()))
     }
 
@@ -126,20 +124,60 @@ impl SignPool {
     /// pool.push(Box::new(vec![0_u8; 4096]));
     /// assert_eq!(pool.retain(|buffer: &Vec<u8>| buffer.len() < 1024), 1);
     /// ```
-    pub fn retain<T: 'static>(&self, mut keep: impl FnMut(&T) -> bool) -> usize {
+    pub fn retain<T: ?Sized + SharedType>(&self, mut keep: impl FnMut(&T) -> bool) -> usize {
+        self.visit(
+            &mut keep,
+            |keep, value| keep(value),
+            |keep, item| Shared::look(item, keep) != Some(false),
+        )
+    }
+
+    /// Runs `edit` on each idle `T`, owned or shared, oldest first. It changes no count and no order.
+    ///
+    /// As in [`retain`](Self::retain), the `T`s are out of the pool until it returns. It passes over
+    /// a shared item that is borrowed.
+    ///
+    /// # Panics
+    ///
+    /// If `edit` does. All items stay.
+    ///
+    /// ```
+    /// let pool = laya_pool::get_pool_by_sign("score");
+    /// pool.push(Box::new(1_u32));
+    /// pool.for_each::<u32>(|score| *score += 1);
+    /// assert_eq!(laya_pool::get_item::<u32>("score").as_deref(), Some(&2));
+    /// ```
+    pub fn for_each<T: ?Sized + SharedType>(&self, mut edit: impl FnMut(&mut T)) {
+        self.visit(
+            &mut edit,
+            |edit, value| (edit(value), true).1,
+            |edit, item| (Shared::edit_erased(item, edit), true).1,
+        );
+    }
+
+    /// Shows the idle `T`s of both kinds to `visitor`, and destroys those that are not to stay.
+    fn visit<T: ?Sized + SharedType, V>(
+        &self,
+        visitor: &mut V,
+        owned_stays: fn(&mut V, &mut T) -> bool,
+        shared_stays: fn(&mut V, &mut <SharedKind as Kind>::Item) -> bool,
+    ) -> usize {
         let (sign, item_type) = (self.sign(), ItemType::of::<T>());
         Panics::defer(|panics| {
-            let owned =
-                &mut |item: &mut Box<dyn Any + Send>| item.downcast_ref().is_none_or(&mut keep);
-            let count = visit::retain::<OwnedKind>(sign, item_type, owned, panics);
-            let shared = &mut |item: &mut _| Shared::look(item, &mut keep) != Some(false);
-            count + visit::retain::<SharedKind>(sign, item_type, shared, panics)
+            let stays = &mut |item: &mut <OwnedKind as Kind>::Item| {
+                let value = (T::LAYA_POOL_CASTS.to_owned_value)(&mut **item);
+                value.is_none_or(|value| owned_stays(visitor, value))
+            };
+            let count = visit::retain::<OwnedKind>(sign, item_type, stays, panics);
+            let stays = &mut |item: &mut _| shared_stays(visitor, item);
+            count + visit::retain::<SharedKind>(sign, item_type, stays, panics)
         })
     }
 
     /// Makes a shared item that waits here live again, without a take hook, and tells if it did.
     ///
-    /// This searches the pool, from the newest item.
+    /// This clears the item's marker, which a `splice` in LayaAir does not. It searches the pool,
+    /// from the newest item.
     ///
     /// ```
     /// use laya_pool::{Shared, get_pool_by_sign};

@@ -69,6 +69,15 @@ fn a_warm_take_and_recover_allocates_nothing() {
         shared::recover_after("late", shared::get_item_by_class::<u64>("late"), Duration::ZERO);
         shared::tick(Duration::ZERO);
     });
+    trait Node {}
+    impl Node for u64 {}
+    impl SharedType for dyn Node {}
+    assert_free_once_warm(|| {
+        recover(
+            "node",
+            shared::get_item_by_create_fn("node", || upcast!(Shared::new(0) => dyn Node)),
+        )
+    });
     let mut items = Vec::new();
     assert_free_once_warm(|| {
         items.extend([(); 9].map(|()| get_item_by_class::<u64>("sifted")));

@@ -10,6 +10,8 @@ pub struct History {
     /// Hits whose item `keep_if` then refused.
     pub false_hits: u64,
     pub misses: u64,
+    /// Misses from before the sign was registered, which its counts leave out.
+    pub early_misses: u64,
     pub mismatches: u64,
     pub discarded: u64,
     pub dropped: u64,

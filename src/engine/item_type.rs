@@ -2,6 +2,7 @@
 
 use std::any::{TypeId, type_name};
 use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
 
 /// One word wide, and a constant wherever the type is known.
 #[derive(Clone, Copy)]
@@ -19,9 +20,21 @@ impl ItemType {
         Self(const { &Facts { id: TypeId::of::<T>, name: type_name::<T> } })
     }
 
+    /// Another type than any item's, with the name of `T`.
+    pub const fn named_after<T: ?Sized + 'static>() -> Self {
+        struct StandIn<T: ?Sized>(PhantomData<T>);
+        Self(const { &Facts { id: TypeId::of::<StandIn<T>>, name: type_name::<T> } })
+    }
+
     #[inline]
     pub fn id(self) -> TypeId {
         (self.0.id)()
+    }
+
+    /// One type can have several values, as when two crates name it.
+    #[inline]
+    pub fn is_same_value(self, other: Self) -> bool {
+        std::ptr::eq(self.0, other.0)
     }
 
     pub fn name(self) -> &'static str {

@@ -39,6 +39,10 @@ impl<K: Kind> Visit<K> {
         }
         let mut lane = self.hold.lane().lock();
         let overflow = lane.whole.restore(kept);
+        if !refused.is_empty() {
+            // This only frees the storage that they needed.
+            drop(lane.whole.truncate(lane.whole.idle()));
+        }
         let mut notes = lane.lane.notes();
         notes.history.cleared += refused.len() as u64;
         notes.history.discarded += overflow.len() as u64;

@@ -109,7 +109,7 @@ pub(crate) fn to_node<T: 'static>(any: Rc<dyn AnyNode>) -> Rc<Node<T>> {
 }
 
 #[inline]
-pub(crate) fn to_node_ref<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>> {
+pub(crate) fn is_ready<T: 'static>(any: &Rc<dyn AnyNode>) -> bool {
     #[inline]
     fn downcast<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>> {
         (&**any as &dyn Any).downcast_ref()
@@ -118,7 +118,7 @@ pub(crate) fn to_node_ref<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>>
         let raw = Rc::as_ptr(any);
         split!(raw, Node<T>, any, downcast)
     }
-    late(here, any)
+    late(here::<T>, any).is_some_and(Node::is_ready)
 }
 
 #[cfg(all(test, not(laya_pool_loom)))]

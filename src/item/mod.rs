@@ -9,6 +9,7 @@ mod pool_sign;
 mod pooled;
 mod recoverable;
 mod shared;
+mod shared_type;
 pub mod upcast;
 mod weak;
 
@@ -19,6 +20,7 @@ pub use pool_sign::{POOLSIGN, PoolSign};
 pub use pooled::Pooled;
 pub use recoverable::Recoverable;
 pub use shared::{Construct, Shared};
+pub use shared_type::{Casts, SharedType};
 pub use weak::{Lease, WeakShared};
 
 use crate::engine::{ItemType, Kind, Live, To};
@@ -40,7 +42,7 @@ pub(crate) type Erased<I> = <KindOf<I> as Kind>::Item;
 
 /// A handle that can be taken, since the type of its value is known.
 pub(crate) trait Handle: Item {
-    type Value: 'static;
+    type Value: ?Sized + 'static;
 
     const TYPE: ItemType = ItemType::of::<Self::Value>();
 

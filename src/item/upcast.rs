@@ -8,7 +8,8 @@ use crate::engine::Node;
 /// Turns a [`Pooled`], [`Shared`], [`WeakShared`] or [`Lease`] into one of a trait object.
 ///
 /// For an owned item the trait must have [`Class`] as a supertrait; for a shared one any trait will
-/// do. A recover files the item by its own type, and `downcast` goes back to it.
+/// do. A recover files the item by its own type, unless it was taken as a
+/// [trait object](crate::SharedType). `downcast` goes back to that type.
 ///
 /// ```
 /// use laya_pool::shared::*;

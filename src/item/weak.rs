@@ -71,7 +71,10 @@ impl<T: ?Sized> WeakShared<T> {
     where
         T: 'static,
     {
-        Dead { item_type: ItemType::of::<T>(), is_unset: self.0.is_none() }
+        let item_type = ItemType::of::<T>();
+        let stand_in =
+            if Shared::<T>::IS_UPCAST { ItemType::named_after::<T>() } else { item_type };
+        Dead { item_type, stand_in, is_unset: self.0.is_none() }
     }
 }
 

@@ -18,7 +18,7 @@ use progress::Tally;
 use target::Target;
 
 use crate::engine::{Kind, OwnedKind, SharedKind};
-use crate::item::{Handle, Pooled, Shared, cast};
+use crate::item::{Handle, Pooled, Shared, SharedType, cast};
 use crate::{Pool, shared};
 
 type OwnedJobs = VecDeque<Job<OwnedKind, dyn FnMut() -> <OwnedKind as Kind>::Item + Send>>;
@@ -71,7 +71,7 @@ impl Prewarm {
     }
 
     /// Plans to top `sign` up to `count` idle shared items.
-    pub fn shared<T: 'static>(
+    pub fn shared<T: ?Sized + SharedType>(
         mut self,
         sign: impl AsRef<str>,
         count: usize,
@@ -220,21 +220,20 @@ trait Plannable {
     fn add_to(&self, plan: &mut Prewarm, count: usize);
 }
 
-macro_rules! plannable {
-    ($($pool:ty => $queue:ident,)*) => {$(
-        impl<T> AnyPool for $pool {}
+impl<T> AnyPool for Pool<T> {}
 
-        impl<T> Plannable for $pool {
-            fn add_to(&self, plan: &mut Prewarm, count: usize) {
-                plan.$queue.push_back(Job::new(Target::of_pool(&self.config), count, &plan.tally));
-            }
-        }
-    )*};
+impl<T> Plannable for Pool<T> {
+    fn add_to(&self, plan: &mut Prewarm, count: usize) {
+        plan.owned.push_back(Job::new(Target::of_pool(&self.config), count, &plan.tally));
+    }
 }
 
-plannable! {
-    Pool<T> => owned,
-    shared::Pool<T> => shared,
+impl<T: ?Sized> AnyPool for shared::Pool<T> {}
+
+impl<T: ?Sized> Plannable for shared::Pool<T> {
+    fn add_to(&self, plan: &mut Prewarm, count: usize) {
+        plan.shared.push_back(Job::new(Target::of_pool(&self.config), count, &plan.tally));
+    }
 }
 
 impl fmt::Debug for Prewarm {

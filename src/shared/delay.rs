@@ -37,7 +37,10 @@ pub(super) fn schedule<T: ?Sized + 'static>(
     delay: Duration,
 ) -> bool {
     match item.into_item() {
-        Ok(item) => clock::schedule(item.marker(), to, delay),
+        Ok(item) => {
+            item.join_trait(&to);
+            clock::schedule(item.marker(), to, delay)
+        }
         Err(dead) => {
             dead.complain(to);
             false

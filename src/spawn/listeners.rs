@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::source::Tracked;
 use super::{Listener, OnDespawn, OnSpawn, SpawnId, Spawnable};
 use crate::engine::Life;
-use crate::item::{Pooled, Shared};
+use crate::item::{Pooled, Shared, SharedType};
 use crate::panics::Panics;
 
 /// A list of listeners that can change at run time, and that is a [`Listener`] itself.
@@ -57,8 +57,8 @@ impl<I: Spawnable> Listeners<I> {
 }
 
 macro_rules! adders {
-    ($item:ident<T: $bound:ident> $(+ $auto:ident)*) => {
-        impl<T: $bound + 'static> Listeners<$item<T>> {
+    ($item:ident<T> where [$($bound:tt)*], listeners $(+ $auto:ident)*) => {
+        impl<T: $($bound)*> Listeners<$item<T>> {
             /// Adds a listener after the others.
             pub fn add(&mut self, listener: impl Listener<$item<T>> $(+ $auto)* + 'static) -> ListenerId {
                 self.push(Box::new(listener))
@@ -83,8 +83,8 @@ macro_rules! adders {
     };
 }
 
-adders!(Pooled<T: Send> + Send + Sync);
-adders!(Shared<T: Sized>);
+adders!(Pooled<T> where [Send + 'static], listeners + Send + Sync);
+adders!(Shared<T> where [?Sized + SharedType], listeners);
 
 impl<I: Spawnable> Listener<I> for Listeners<I> {
     fn spawned(&mut self, id: SpawnId, item: &mut I) {

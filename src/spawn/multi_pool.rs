@@ -7,12 +7,14 @@ use super::{Selector, Source, SpawnError, Spawnable};
 use crate::engine::To;
 use crate::item::Recoverable;
 use crate::stats::Recovered;
-use crate::{Pool, shared, typed};
+use crate::{Pool, SharedType, shared, typed};
 
 /// Pools and other multi-pools, with a [`Selector`] that picks among them.
 ///
-/// `P` is [`Pool<T>`] or [`shared::Pool<T>`]. For enemies of several types, make `T` an enum or a
-/// `Box<dyn Enemy>`. Over owned pools, a multi-pool and its selector are `Send + Sync`.
+/// `P` is [`Pool<T>`] or [`shared::Pool<T>`]. For enemies of several types, make `T` an enum, a
+/// `Box<dyn Enemy>`, or over shared pools a [`dyn Enemy`](SharedType).
+///
+/// Over owned pools, a multi-pool and its selector are `Send + Sync`.
 ///
 /// ```
 /// use laya_pool::spawn::{MultiPool, Sequence};
@@ -77,7 +79,7 @@ impl<T: Send + 'static> Leaf for Pool<T> {
     type Selector = dyn Selector + Send + Sync;
 }
 
-impl<T: 'static> Leaf for shared::Pool<T> {
+impl<T: ?Sized + SharedType> Leaf for shared::Pool<T> {
     type Selector = dyn Selector;
 }
 
@@ -103,7 +105,7 @@ pub trait SelectorFor<P: Leaf>: BoxFor<P> {}
 
 impl<T: Send + 'static, S: Selector + Send + Sync + 'static> SelectorFor<Pool<T>> for S {}
 
-impl<T: 'static, S: Selector + 'static> SelectorFor<shared::Pool<T>> for S {}
+impl<T: ?Sized + SharedType, S: Selector + 'static> SelectorFor<shared::Pool<T>> for S {}
 
 trait BoxFor<P: Leaf> {
     fn boxed(self) -> Box<P::Selector>;
@@ -115,7 +117,7 @@ impl<T: Send + 'static, S: Selector + Send + Sync + 'static> BoxFor<Pool<T>> for
     }
 }
 
-impl<T: 'static, S: Selector + 'static> BoxFor<shared::Pool<T>> for S {
+impl<T: ?Sized + SharedType, S: Selector + 'static> BoxFor<shared::Pool<T>> for S {
     fn boxed(self) -> Box<dyn Selector> {
         Box::new(self)
     }

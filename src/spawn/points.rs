@@ -57,24 +57,24 @@ impl<P, S: Selector> Points<P, S> {
 /// assert_eq!(wave(&mut Spawner::new(Pool::builder("Coin", || 5).build())), 3);
 /// ```
 #[expect(private_bounds, reason = "it seals the trait")]
-pub trait Placement<T>: PickPoint<T> {}
+pub trait Placement<T: ?Sized>: PickPoint<T> {}
 
-impl<T> Placement<T> for () {}
+impl<T: ?Sized> Placement<T> for () {}
 
-impl<T: Place<P>, P: Clone, S: Selector> Placement<T> for Points<P, S> {}
+impl<T: ?Sized + Place<P>, P: Clone, S: Selector> Placement<T> for Points<P, S> {}
 
-pub(crate) trait PickPoint<T> {
+pub(crate) trait PickPoint<T: ?Sized> {
     /// Picks before the take, so that an error costs no item.
     fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError>;
 }
 
-impl<T> PickPoint<T> for () {
+impl<T: ?Sized> PickPoint<T> for () {
     fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError> {
         Ok(|_: &mut T| ())
     }
 }
 
-impl<T: Place<P>, P: Clone, S: Selector> PickPoint<T> for Points<P, S> {
+impl<T: ?Sized + Place<P>, P: Clone, S: Selector> PickPoint<T> for Points<P, S> {
     fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError> {
         let point = self.points[pick(&mut self.selector, self.points.len())?].clone();
         Ok(|value: &mut T| value.place(point))

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{Listener, SpawnError};
 use crate::engine::{Life, Watch};
-use crate::item::{Item, Pooled, Shared};
+use crate::item::{Item, Pooled, Shared, SharedType};
 use crate::{Pool, shared};
 
 /// What a [`Spawner`](super::Spawner) draws from: a pool of either kind, a multi-pool, or your own.
@@ -58,7 +58,7 @@ impl<T: Send + 'static> Source for Pool<T> {
     }
 }
 
-impl<T: 'static> Source for shared::Pool<T> {
+impl<T: ?Sized + SharedType> Source for shared::Pool<T> {
     type Item = Shared<T>;
 
     #[inline]
@@ -70,15 +70,15 @@ impl<T: 'static> Source for shared::Pool<T> {
 /// The items that a spawner can hold: [`Pooled<T>`] and [`Shared<T>`], and no others.
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait Spawnable: Tracked {
-    /// The `T`.
-    type Value;
+    /// The `T`, which for a shared item can be a trait object.
+    type Value: ?Sized;
 }
 
 impl<T: Send + 'static> Spawnable for Pooled<T> {
     type Value = T;
 }
 
-impl<T: 'static> Spawnable for Shared<T> {
+impl<T: ?Sized + SharedType> Spawnable for Shared<T> {
     type Value = T;
 }
 
@@ -126,7 +126,7 @@ impl<T: Send + 'static> Tracked for Pooled<T> {
     }
 }
 
-impl<T: 'static> Tracked for Shared<T> {
+impl<T: ?Sized + SharedType> Tracked for Shared<T> {
     type LayaPoolInbox = Rc<RefCell<VecDeque<usize>>>;
     type LayaPoolListener = dyn Listener<Self>;
 

@@ -30,3 +30,4 @@ mod spawner_control;
 mod spawners;
 mod stress;
 mod threads;
+mod trait_objects;

@@ -149,6 +149,23 @@ for_both_kinds! {
     }
 
     #[test]
+    fn a_walk_edits_one_type_and_changes_no_count_and_no_order_even_if_it_panics() {
+        let (sign, numbers) = (sign(), Counter::default());
+        let pool = get_pool_by_sign(&sign);
+        prewarm(&sign, 4, || made(numbers.bump()));
+        pool.trim_unused();
+        release(get_item::<usize>(&sign).unwrap());
+        pool.push(Item::new(7_u8));
+        let before = stats(&sign);
+        pool.for_each::<usize>(|number| *number += 10);
+        panic_of(|| pool.for_each(|number: &mut usize| if *number == 10 { *number = 20 } else { fail("no") }));
+        assert_eq!(stats(&sign), before);
+        let mut seen = Vec::new();
+        pool.for_each::<usize>(|number| seen.push(*number));
+        assert_eq!((seen, pool.trim_unused(), value(&get_item::<usize>(&sign).unwrap())), (vec![20, 11, 12, 13], 3, 13));
+    }
+
+    #[test]
     fn prewarming_makes_only_what_is_missing() {
         let (sign, calls) = (sign(), Counter::default());
         prewarm(&sign, 3, || made(0_usize));

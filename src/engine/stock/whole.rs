@@ -162,7 +162,6 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
             let newer = items.len();
             items.extend(run.map(|loan| loan.item));
             items.rotate_left(newer);
-            items.shrink_to(4 * items.len());
         }
         self.deal(records);
         overflow.into_iter().map(|loan| loan.item).collect()

@@ -95,6 +95,7 @@ enum Op {
     TrimUnused(usize),
     Configure(Key, Settings),
     Retain(Key),
+    ForEach(Key),
     Truncate(usize, usize, Trap),
     Remove(usize),
 }
@@ -202,6 +203,7 @@ fn op() -> impl Strategy<Value = Op> {
         1 => (key(), 0..7_usize).prop_map(|(key, goal)| Op::Plan(key, goal)),
         3 => (key(), settings).prop_map(|(key, settings)| Op::Configure(key, settings)),
         1 => key().prop_map(Op::Retain),
+        1 => key().prop_map(Op::ForEach),
         1 => (sign(), 0..3_usize, trap()).prop_map(|(sign, len, trap)| Op::Truncate(sign, len, trap)),
         1 => sign().prop_map(Op::Remove),
     ]

@@ -365,6 +365,11 @@ impl Real {
                     get_pool_by_sign(name(key.sign)).retain(|value: &V| value.0 % 2 == 1)
                 }));
             }
+            Op::ForEach(key) => with!(key, {
+                let mut seen = Vec::new();
+                get_pool_by_sign(name(key.sign)).for_each::<V>(|value| seen.push(value.0));
+                return Answer::Items(seen);
+            }),
             Op::Truncate(sign, len, _) => {
                 return Answer::Count(get_pool_by_sign(name(sign)).truncate(len));
             }

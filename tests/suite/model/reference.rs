@@ -513,6 +513,13 @@ impl Model {
                 refused.iter().for_each(|&(key, item)| self.destroy(key, item));
                 Answer::Count(refused.len())
             }
+            Op::ForEach(key) => {
+                let idle =
+                    |shared| self.lanes.iter().filter(move |lane| lane.0 == Key { shared, ..key });
+                Answer::Items(
+                    idle(false).chain(idle(true)).flat_map(|lane| lane.1.idle.clone()).collect(),
+                )
+            }
             Op::Truncate(sign, len, _) => Answer::Count(self.truncate(sign, len)),
             Op::Remove(sign) => Answer::Count(self.remove(sign)),
         }

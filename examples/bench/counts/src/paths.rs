@@ -134,6 +134,25 @@ pub fn literal_shared() {
     });
 }
 
+trait Node {
+    fn item(&mut self) -> &mut Item;
+}
+impl laya_pool::SharedType for dyn Node {}
+
+impl Node for Item {
+    fn item(&mut self) -> &mut Item {
+        self
+    }
+}
+
+pub fn trait_object() {
+    count(|| {
+        let item = shared::get_item_by_create_fn("Node", || laya_pool::upcast!(node() => dyn Node));
+        touch(item.borrow_mut().item());
+        recover("Node", item)
+    });
+}
+
 pub fn long_literal() {
     const PREFAB: &str = "resources/prefabs/bullets/plasma_bolt.lh";
     const { assert!(PREFAB.len() == 40) };

@@ -23,6 +23,7 @@ pub const CASES: &[Case] = &[
     release("`Box::new` and drop", boxes, None),
     release("take and recover, short literal sign", literal, Some(80)),
     release("the same, shared", literal_shared, Some(140)),
+    release("the same as a trait object, with a virtual call", trait_object, None),
     release("the same, 40-byte literal", long_literal, Some(125)),
     release("the same, by class", by_class, None),
     release("64 run-time signs of 28 bytes", signs_of_28_bytes, Some(215)),

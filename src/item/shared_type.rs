@@ -1,0 +1,91 @@
+//! The types that shared items are taken as, and the way back to each from an erased item.
+
+use std::any::Any;
+use std::rc::{Rc, Weak};
+
+use super::{Shared, cast};
+use crate::engine::{AnyNode, Node, SharedKind, Ticket};
+
+/// A type that shared items can be taken as: any sized type, or a trait object that you name.
+///
+/// One line makes a trait's objects a type of their own in the pools. An item that is taken or
+/// pre-warmed as a `dyn Node` goes back among its sign's `dyn Node` items, whichever handle recovers
+/// it, and a take gives the last one recovered, whatever its class.
+///
+/// ```
+/// use laya_pool::shared::*;
+///
+/// trait Node {}
+/// impl SharedType for dyn Node {}
+///
+/// struct Orc;
+/// impl Node for Orc {}
+///
+/// let create = || upcast!(Shared::new(Orc) => dyn Node);
+/// let node: Shared<dyn Node> = get_item_by_create_fn("orc.lh", create);
+/// recover("orc.lh", node.clone().downcast::<Orc>().ok().unwrap());
+/// assert!(get_item::<dyn Node>("orc.lh") == Some(node));
+/// ```
+///
+/// A node that was made by hand joins them if it is recovered through a `dyn Node` handle, under a
+/// sign that `dyn Node` was taken from, pre-warmed or asked for. Otherwise it is filed by its class.
+#[diagnostic::on_unimplemented(
+    message = "shared items cannot be taken as `{Self}` yet",
+    label = "needs `SharedType`",
+    note = "for a trait of your own, write `impl laya_pool::SharedType for {Self} {{}}`"
+)]
+pub trait SharedType: 'static {
+    #[doc(hidden)]
+    const LAYA_POOL_CASTS: Casts<Self> = Casts::OF_TRAIT;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: 'static> SharedType for T {
+    const LAYA_POOL_CASTS: Casts<Self> = Casts::OF_CLASS;
+}
+
+/// What differs between a class and a trait object. Code over `T: ?Sized` cannot call `Rc::downcast`,
+/// and the trait objects' way would make a class's take a quarter slower.
+#[doc(hidden)]
+pub struct Casts<T: ?Sized> {
+    /// Makes sure that `to_node` works on the item.
+    pub(crate) prepare: fn(&Shared<T>),
+    /// It also gives the marker the ticket, unless that is empty.
+    pub(crate) to_node: fn(Rc<dyn AnyNode>, Ticket<SharedKind>) -> Rc<Node<T>>,
+    pub(crate) is_ready: fn(&Rc<dyn AnyNode>) -> bool,
+    /// For the value of an owned item, which is never filed as a trait object.
+    pub(crate) to_owned_value: fn(&mut dyn Any) -> Option<&mut T>,
+}
+
+impl<T: 'static> Casts<T> {
+    const OF_CLASS: Self = Self {
+        prepare: |_| (),
+        to_node: class_of,
+        is_ready: cast::is_ready::<T>,
+        to_owned_value: <dyn Any>::downcast_mut,
+    };
+}
+
+impl<T: ?Sized + 'static> Casts<T> {
+    const OF_TRAIT: Self = Self {
+        prepare: Shared::keep_view,
+        to_node: view_of,
+        is_ready: |item| item.is_ready(),
+        to_owned_value: |_| None,
+    };
+}
+
+#[inline]
+fn class_of<T: 'static>(item: Rc<dyn AnyNode>, ticket: Ticket<SharedKind>) -> Rc<Node<T>> {
+    let node = cast::to_node::<T>(item);
+    node.marker.begin_if_given(ticket);
+    node
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn view_of<T: ?Sized + 'static>(item: Rc<dyn AnyNode>, ticket: Ticket<SharedKind>) -> Rc<Node<T>> {
+    let marker = item.marker();
+    marker.begin_if_given(ticket);
+    let view = marker.view::<Weak<Node<T>>>();
+    view.and_then(Weak::upgrade).expect("an item that is filed as a trait has its view")
+}
