@@ -35,6 +35,7 @@ mod listener;
 mod listeners;
 mod multi_pool;
 mod points;
+mod rng;
 mod roster;
 mod selector;
 mod source;

@@ -1,8 +1,7 @@
 //! Picking one of several pools or spawn points.
 
-use fastrand::Rng;
-
 use super::SpawnError;
+use super::rng::Rng;
 
 /// Picks one of several pools or spawn points. A closure `FnMut(usize) -> usize` is one too.
 ///
@@ -56,22 +55,24 @@ pub(super) fn pick(
 pub struct Random(Rng);
 
 impl Random {
-    /// Differs from run to run, except on `wasm32-unknown-unknown`, which has nothing to seed from.
+    /// Differs from run to run. On `wasm32-unknown-unknown` that needs the feature `web-time`.
+    ///
+    /// It neither reads nor advances any generator of yours.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Makes the choices depend on `seed` alone, on every platform.
+    /// Makes the choices depend on `seed` alone, on every platform and in every release.
     #[must_use]
     pub fn seeded(self, seed: u64) -> Self {
-        Self(Rng::with_seed(seed))
+        Self(Rng(seed))
     }
 }
 
 impl Selector for Random {
     fn select(&mut self, len: usize) -> usize {
         // As a `u64`, so that 32-bit targets choose alike.
-        self.0.u64(..len.max(1) as u64) as usize
+        self.0.below(len.max(1) as u64) as usize
     }
 }
 

@@ -1,7 +1,6 @@
 //! Picking by priority.
 
-use fastrand::Rng;
-
+use super::rng::Rng;
 use super::{Selector, SpawnError};
 
 /// Picks each choice in proportion to its weight, and never one whose weight is zero.
@@ -43,13 +42,13 @@ impl Weighted {
             *end = sum;
         }
         ends.iter_mut().for_each(|end| *end /= sum);
-        Ok(Self { ends, rng: Rng::new() })
+        Ok(Self { ends, rng: Rng::default() })
     }
 
-    /// Makes the choices depend on `seed` alone, on every platform.
+    /// Makes the choices depend on `seed` alone, on every platform and in every release.
     #[must_use]
     pub fn seeded(self, seed: u64) -> Self {
-        Self { rng: Rng::with_seed(seed), ..self }
+        Self { rng: Rng(seed), ..self }
     }
 
     fn choice_for(&self, bits: u64) -> usize {
@@ -61,7 +60,7 @@ impl Weighted {
 
 impl Selector for Weighted {
     fn select(&mut self, _len: usize) -> usize {
-        let bits = self.rng.u64(..);
+        let bits = self.rng.bits();
         self.choice_for(bits)
     }
 

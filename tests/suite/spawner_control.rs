@@ -226,7 +226,22 @@ fn a_recover_behind_its_back_is_heard_before_the_next_spawn() {
     assert_eq!(log.take().concat(), "+-+");
 }
 
-/// Replays depend on these, so a release of fastrand that changes them must not be taken up.
+#[test]
+fn selectors_neither_read_nor_advance_the_games_generator() {
+    let play = |makes_selectors: bool| {
+        fastrand::seed(1);
+        let selectors =
+            makes_selectors.then(|| (Random::new(), Weighted::new([1]).unwrap().seeded(7)));
+        (
+            selectors.map(|(mut random, _)| [(); 4].map(|()| random.select(usize::MAX))),
+            fastrand::u64(..),
+        )
+    };
+    let [first, second, without] = [true, true, false].map(play);
+    assert!(first.0 != second.0 && first.1 == without.1);
+}
+
+/// Replays depend on these.
 #[test]
 fn seeded_selectors_keep_their_sequences() {
     let (mut random, mut weighted) =
