@@ -3,6 +3,8 @@
 use std::panic::Location;
 use std::sync::Arc;
 
+use super::load::Load;
+
 /// The events since the counts were last reset.
 #[derive(Clone, Default)]
 pub struct History {
@@ -26,12 +28,14 @@ pub struct History {
     pub grown: u64,
     /// Items lost for another reason than the pool's size.
     pub lost: u64,
-    /// Idle items that a clear, a truncation or a `retain` destroyed.
+    /// Idle items that a clear, a truncation or a `retain` destroyed, and pre-warmed ones that a
+    /// trim did.
     pub cleared: u64,
     /// The most items that pre-warming has left waiting.
     pub prewarmed: usize,
     /// The most items that the lane has had after pre-warming, with those in use.
     pub supply: usize,
+    pub load: Option<Load>,
     /// Items that were recovered here, but did not come from here.
     pub adopted: u64,
     /// The sign that most of those came from, or `None` for items without one.
@@ -45,8 +49,14 @@ pub struct History {
 }
 
 impl History {
-    pub fn starting_with(idle: usize, in_use: usize) -> Self {
-        Self { prewarmed: idle, supply: idle + in_use, entered: in_use as u64, ..Self::default() }
+    pub fn starting_with(idle: usize, in_use: usize, load: Option<Load>) -> Self {
+        Self {
+            prewarmed: idle,
+            supply: idle + in_use,
+            entered: in_use as u64,
+            load,
+            ..Self::default()
+        }
     }
 
     /// Counts a miss, and the `run` of hits that it ends.
@@ -113,6 +123,13 @@ impl History {
     pub fn refuse(&mut self) {
         self.discarded += 1;
         self.lost += 1;
+    }
+
+    /// Counts the items that a trim destroyed, which left the lane with `total`.
+    pub fn trim(&mut self, count: usize, total: usize) {
+        let prewarmed = count.min(self.supply.saturating_sub(total)).min(self.prewarmed);
+        self.cleared += prewarmed as u64;
+        self.lost += (count - prewarmed) as u64;
     }
 
     /// Counts a pre-warmed item, which brought the lane to these sizes.

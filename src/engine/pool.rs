@@ -15,6 +15,8 @@ pub fn build<K: Kind>(draft: Draft<K>) -> K::Counted<Config<K>> {
     let sign = if draft.is_private { unused_sign::<K>(&draft.name) } else { draft.name.clone() };
     let config = K::Counted::from(Config::new(draft, sign));
     let key = Key::of_pool(&config);
+    let count = config.initial_size.max(config.grow_by);
+    top_up::check_count(&config.sign, count, config.max_idle(), config.hooks.as_ref());
     Panics::defer(|panics| {
         let hold = registry::hold(&key.at(To::Sign(&config.sign)));
         if let Some(old) = hold.and_then(|hold| config.install(hold.lane(), panics)) {

@@ -1,95 +1,103 @@
 //! One entry of a plan.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
-use crate::engine::{Kind, Purpose, TopUp};
+use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp};
 
 pub struct Job<K: Kind, F: ?Sized> {
     pub target: Target<K, F>,
     count: usize,
-    /// Ties the entry to its lane from the start of the load, so that a removal ends it.
+    is_learned: bool,
+    /// Ties the entry to its lane, so that a removal ends it.
     top_up: Option<TopUp<K>>,
     /// Whether `share` knows how many items are missing.
-    is_weighed: bool,
+    is_started: bool,
     has_made_any: bool,
     share: Share,
 }
 
 impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
     pub fn new(target: Target<K, F>, count: usize, tally: &Arc<Tally>) -> Self {
-        let share = Share::new(tally);
-        let mut job =
-            Self { target, count, top_up: None, is_weighed: false, has_made_any: false, share };
-        job.set_count(count);
+        let (share, top_up) = (Share::new(tally), None);
+        let mut job = Self {
+            target,
+            count,
+            is_learned: false,
+            top_up,
+            is_started: false,
+            has_made_any: false,
+            share,
+        };
+        job.plan();
         job
     }
 
-    pub fn set_count(&mut self, count: usize) {
-        (self.count, self.is_weighed, self.has_made_any) = (count, false, false);
+    /// Takes a count from a report, unless it is past the limit.
+    pub fn learn(&mut self, count: usize) {
+        if count > MOST_ITEMS && self.target.max_idle() > MOST_ITEMS {
+            let (name, default) = (self.target.name(), self.count);
+            return log::warn!(
+                "a plan was given a size of {count} for {name:?}, which is past the limit of \
+                 {MOST_ITEMS}, so it keeps {default}"
+            );
+        }
+        (self.count, self.is_learned, self.is_started, self.has_made_any) =
+            (count, true, false, false);
+        self.plan();
+    }
+
+    fn plan(&mut self) {
         // No pool can hold so many, so such a count means "fill to the cap".
-        let planned =
-            if count > usize::MAX / 2 { count.min(self.target.max_idle()) } else { count };
+        let is_huge = self.count > usize::MAX / 2;
+        let planned = if is_huge { self.count.min(self.target.max_idle()) } else { self.count };
         self.share.plan(planned);
     }
 
-    /// Ties the entry to its lane, and finds out how much work it is.
-    pub fn start(&mut self) {
-        if self.is_weighed {
-            return;
+    /// Panics if the count is past the limit.
+    pub fn check(&self) {
+        if self.count > MOST_ITEMS {
+            self.target.with_key(|key| Some(TopUp::check(key, self.count)));
         }
-        let purpose = Purpose::Prewarm(self.count);
-        match &mut self.top_up {
-            Some(top_up) => top_up.restart(purpose),
-            None => self.top_up = self.target.with_key(|key| TopUp::start(key, purpose)),
-        }
-        self.set_count(self.count);
-        self.share.expect(self.top_up.as_ref().map_or(0, TopUp::remaining));
-        self.is_weighed = true;
     }
 
-    /// Makes items while `go_on` allows, and tells whether the entry is finished.
-    fn work(&mut self, go_on: &mut dyn FnMut() -> bool) -> bool {
+    /// Ties the entry to its lane, and finds out how much work it is.
+    pub fn start(&mut self, keeps_through_trims: bool, removals: &Removals) {
+        if std::mem::replace(&mut self.is_started, true) {
+            return;
+        }
+        if self.top_up.is_none() {
+            let bind =
+                |key: &Key<'_, K>| TopUp::bind(key, &self.target.sign, self.count > 0, removals);
+            self.top_up = self.target.with_key(bind);
+        }
+        self.plan();
+        let Some(top_up) = &mut self.top_up else { return self.share.expect(0) };
+        top_up.note(Load { count: self.count, is_learned: self.is_learned, keeps_through_trims });
+        top_up.restart(Purpose::Load(self.count));
+        self.share.expect(top_up.remaining());
+    }
+
+    /// Makes items while `pace` allows, and tells whether the entry is finished.
+    pub fn work(&mut self, pace: &mut Pace<'_>, tally: &Tally) -> bool {
         let Some(top_up) = &mut self.top_up else { return true };
         if !self.has_made_any {
             // It starts from the pool as that is when its turn comes.
-            top_up.restart(Purpose::Prewarm(self.count));
+            top_up.restart(Purpose::Load(self.count));
+            self.share.expect(top_up.remaining());
         }
-        while top_up.remaining() > 0 {
-            if !go_on() {
-                return false;
+        while top_up.remaining() > 0 && !tally.is_cancelled() {
+            if !pace.allows_item() {
+                return tally.is_cancelled();
             }
-            let Some(item) = self.target.make() else { break };
+            let item = (!tally.is_cancelled()).then(|| self.target.make());
+            let Some(item) = item.flatten() else { break };
             self.has_made_any = true;
             top_up.offer(item);
-            self.share.lower_to(top_up.remaining());
+            self.share.count_item(top_up.remaining());
         }
         true
     }
-}
-
-/// Works through a queue of started entries while `go_on` allows, and tells whether it is empty.
-pub fn work<K: Kind, F: ?Sized + FnMut() -> K::Item>(
-    queue: &mut VecDeque<Job<K, F>>,
-    tally: &Tally,
-    go_on: &mut dyn FnMut() -> bool,
-) -> bool {
-    let go_on = &mut || !tally.is_cancelled() && go_on() && !tally.is_cancelled();
-    while queue.front_mut().is_some_and(|job| job.work(go_on) || tally.is_cancelled()) {
-        queue.pop_front();
-    }
-    queue.is_empty()
-}
-
-/// Starts the entries that were added or changed since the last call.
-pub fn start<K: Kind, F: ?Sized + FnMut() -> K::Item>(
-    queue: &mut VecDeque<Job<K, F>>,
-    tally: &Tally,
-) {
-    if tally.is_cancelled() {
-        queue.clear();
-    }
-    queue.iter_mut().for_each(Job::start);
 }

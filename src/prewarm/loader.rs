@@ -4,8 +4,9 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::pace::Pace;
 use super::progress::Tally;
-use super::{OwnedJobs, Progress, at_most, job, within};
+use super::{OwnedJobs, Progress};
 
 /// The owned entries of a [`Prewarm`](crate::Prewarm) plan. It is `Send + Sync`, so it can go to
 /// another thread, or be a resource in an ECS.
@@ -43,21 +44,22 @@ impl Loader {
     /// assert_eq!(loader.step(3).done, 3);
     /// ```
     pub fn step(&mut self, count: usize) -> Progress {
-        self.run_while(at_most(count))
+        self.work(Pace::Items(count))
     }
 
     /// As [`Prewarm::run_for`](crate::Prewarm::run_for).
     pub fn run_for(&mut self, budget: Duration) -> Progress {
-        self.run_while(within(budget))
+        self.work(Pace::within(budget))
     }
 
     /// Makes items for as long as `go_on`, which is asked before each, says so.
     pub fn run_while(&mut self, mut go_on: impl FnMut() -> bool) -> Progress {
-        self.work(&mut go_on)
+        self.work(Pace::While(&mut go_on))
     }
 
-    fn work(&mut self, go_on: &mut dyn FnMut() -> bool) -> Progress {
-        job::work(self.jobs.get_mut().unwrap_or_else(PoisonError::into_inner), &self.tally, go_on);
+    fn work(&mut self, mut pace: Pace<'_>) -> Progress {
+        pace.fit_to(self.progress().to_make);
+        self.jobs.get_mut().unwrap_or_else(PoisonError::into_inner).work(&mut pace, &self.tally);
         self.progress()
     }
 

@@ -2,36 +2,42 @@
 
 mod job;
 mod loader;
+mod pace;
 mod progress;
+mod queue;
 mod target;
 
 use std::borrow::Borrow;
-use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use ahash::{AHashMap, AHashSet};
 use job::Job;
 pub use loader::Loader;
+use pace::Pace;
 pub use progress::Progress;
 use progress::Tally;
+use queue::Queue;
 use target::Target;
 
 use crate::engine::{Kind, OwnedKind, SharedKind};
 use crate::item::{Handle, Pooled, Shared, SharedType, cast};
 use crate::{Pool, shared};
 
-type OwnedJobs = VecDeque<Job<OwnedKind, dyn FnMut() -> <OwnedKind as Kind>::Item + Send>>;
-type SharedJobs = VecDeque<Job<SharedKind, dyn FnMut() -> <SharedKind as Kind>::Item>>;
-
-/// Where `Instant::now` panics.
-const NO_CLOCK: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
+type OwnedJobs = Queue<OwnedKind, dyn FnMut() -> <OwnedKind as Kind>::Item + Send>;
+type SharedJobs = Queue<SharedKind, dyn FnMut() -> <SharedKind as Kind>::Item>;
 
 /// A plan to [`prewarm`](crate::prewarm()) many pools, a slice per frame or on a loader thread.
 ///
 /// Entries run in order, owned ones first. If a factory panics, what was made is kept, and the next
 /// slice goes on from there. The load starts with the first slice, or when a [`Loader`] is split
-/// off. Removing a sign after that ends its entries.
+/// off. Removing a sign after that ends its entries. The items that an entry finds idle count as
+/// used, so the next [`trim_unused`](crate::trim_unused) spares them like those that it makes.
+///
+/// # Panics
+///
+/// A slice panics before it makes anything if a count is past [the limit](crate::prewarm()#panics).
 ///
 /// ```
 /// use laya_pool::{Prewarm, Shared, stats};
@@ -49,6 +55,7 @@ pub struct Prewarm {
     owned: OwnedJobs,
     shared: SharedJobs,
     tally: Arc<Tally>,
+    keeps_through_trims: bool,
 }
 
 impl Prewarm {
@@ -66,7 +73,7 @@ impl Prewarm {
     ) -> Self {
         let make = move || cast::erase_box(Box::new(create()));
         let target = Target::of_sign(sign.as_ref(), Pooled::<T>::TYPE, Box::new(make) as _);
-        self.owned.push_back(Job::new(target, count, &self.tally));
+        self.owned.push(Job::new(target, count, &self.tally));
         self
     }
 
@@ -79,7 +86,7 @@ impl Prewarm {
     ) -> Self {
         let make = move || create().into_live().item;
         let target = Target::of_sign(sign.as_ref(), Shared::<T>::TYPE, Box::new(make) as _);
-        self.shared.push_back(Job::new(target, count, &self.tally));
+        self.shared.push(Job::new(target, count, &self.tally));
         self
     }
 
@@ -103,7 +110,8 @@ impl Prewarm {
     /// from an earlier run.
     ///
     /// A private pool goes by its label. Entries that `sizes` does not name keep their count, and a
-    /// sign that the plan lacks gives a warning through `log`.
+    /// sign that the plan lacks gives a warning through `log`. So does a count past
+    /// [the limit](crate::prewarm()#panics), whose entry keeps its own.
     ///
     /// ```
     /// use laya_pool::{Prewarm, stats};
@@ -115,28 +123,51 @@ impl Prewarm {
         mut self,
         sizes: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<usize>)>,
     ) -> Self {
-        sizes.into_iter().for_each(|(sign, count)| self.set_size(sign.as_ref(), *count.borrow()));
+        let sizes: Vec<_> = sizes.into_iter().collect();
+        let counts: AHashMap<_, _> =
+            sizes.iter().map(|(sign, count)| (sign.as_ref(), *count.borrow())).collect();
+        let mut used = AHashSet::default();
+        let mut size_of = |name: &str| {
+            let (sign, count) = counts.get_key_value(name)?;
+            used.insert(*sign);
+            Some(*count)
+        };
+        self.owned.resize(&mut size_of);
+        self.shared.resize(&mut size_of);
+        for sign in sizes.iter().map(|(sign, _)| sign.as_ref()).filter(|sign| !used.contains(sign))
+        {
+            log::warn!("a plan was given a size for {sign:?}, but has no entry for it");
+        }
         self
     }
 
-    fn set_size(&mut self, sign: &str, count: usize) {
-        let owned = self.owned.iter_mut().filter(|job| job.target.name() == sign);
-        let shared = self.shared.iter_mut().filter(|job| job.target.name() == sign);
-        let owned = owned.map(|job| job.set_count(count));
-        if owned.chain(shared.map(|job| job.set_count(count))).count() == 0 {
-            log::warn!("a plan was given a size for {sign:?}, but has no entry for it");
-        }
+    /// Has [`trim_unused`](crate::trim_unused) leave each entry's count idle, so that a level that
+    /// starts quietly keeps what was loaded for it. Call it before the first slice.
+    ///
+    /// That lasts until the sign is cleared or removed, or a later plan has an entry for it.
+    ///
+    /// ```
+    /// use laya_pool::{Prewarm, trim_unused};
+    ///
+    /// Prewarm::new().owned("Bullet", 300, u32::default).keep_through_trims().run();
+    /// assert_eq!((trim_unused(), trim_unused()), (0, 0));
+    /// ```
+    pub fn keep_through_trims(mut self) -> Self {
+        self.keeps_through_trims = true;
+        self
     }
 
     /// Makes at most `count` items.
     pub fn step(&mut self, count: usize) -> Progress {
-        self.run_while(at_most(count))
+        self.work(Pace::Items(count))
     }
 
-    /// Makes items until `budget` has passed: at least one, and at most one too many.
+    /// Makes items until `budget` has passed: at least one, and at most one too many. A slice that
+    /// spends its time on pools that are full already may make none.
     ///
-    /// `wasm32-unknown-unknown` has no clock, so there this makes one item per call. Use
-    /// [`run_while`](Self::run_while) with your engine's clock instead.
+    /// On `wasm32-unknown-unknown`, std has no clock. The feature `web-time` gives it the browser's.
+    /// Without that, a call makes a sixtieth of the plan's items, rounded up, so a load screen that
+    /// calls it once a frame ends in about a second.
     ///
     /// ```
     /// let mut plan = laya_pool::Prewarm::new().owned("Bullet", 500, u32::default);
@@ -146,25 +177,28 @@ impl Prewarm {
     /// assert_eq!(laya_pool::stats("Bullet").idle, 500);
     /// ```
     pub fn run_for(&mut self, budget: Duration) -> Progress {
-        self.run_while(within(budget))
+        self.work(Pace::within(budget))
     }
 
     /// Makes items for as long as `go_on`, which is asked before each, says so.
     pub fn run_while(&mut self, mut go_on: impl FnMut() -> bool) -> Progress {
-        self.work(&mut go_on)
+        self.work(Pace::While(&mut go_on))
     }
 
-    fn work(&mut self, go_on: &mut dyn FnMut() -> bool) -> Progress {
-        self.start();
-        if job::work(&mut self.owned, &self.tally, go_on) {
-            job::work(&mut self.shared, &self.tally, go_on);
+    fn work(&mut self, mut pace: Pace<'_>) -> Progress {
+        self.start(&pace);
+        pace.fit_to(self.progress().to_make);
+        if self.owned.work(&mut pace, &self.tally) {
+            self.shared.work(&mut pace, &self.tally);
         }
         self.progress()
     }
 
-    fn start(&mut self) {
-        job::start(&mut self.owned, &self.tally);
-        job::start(&mut self.shared, &self.tally);
+    fn start(&mut self, pace: &Pace<'_>) {
+        self.owned.prepare(&self.tally);
+        self.shared.prepare(&self.tally);
+        self.owned.start(self.keeps_through_trims, pace);
+        self.shared.start(self.keeps_through_trims, pace);
     }
 
     /// Makes all items that are left, except those of a [`Loader`].
@@ -194,21 +228,9 @@ impl Prewarm {
 
     /// Moves the owned entries to a [`Loader`], which another thread can run.
     pub fn split_off_owned(&mut self) -> Loader {
-        self.start();
+        self.start(&Pace::Items(0));
         Loader::new(std::mem::take(&mut self.owned), Arc::clone(&self.tally))
     }
-}
-
-/// Says yes `count` times.
-fn at_most(count: usize) -> impl FnMut() -> bool {
-    let mut left = 0..count;
-    move || left.next().is_some()
-}
-
-/// Says yes once, and then until `budget` has passed.
-fn within(budget: Duration) -> impl FnMut() -> bool {
-    let (start, mut first) = ((!NO_CLOCK).then(Instant::now), true);
-    move || std::mem::take(&mut first) || start.is_some_and(|start| start.elapsed() < budget)
 }
 
 /// A [`Pool`] or a [`shared::Pool`], for [`Prewarm::pool`], which has an example. It cannot be
@@ -224,7 +246,7 @@ impl<T> AnyPool for Pool<T> {}
 
 impl<T> Plannable for Pool<T> {
     fn add_to(&self, plan: &mut Prewarm, count: usize) {
-        plan.owned.push_back(Job::new(Target::of_pool(&self.config), count, &plan.tally));
+        plan.owned.push(Job::new(Target::of_pool(&self.config), count, &plan.tally));
     }
 }
 
@@ -232,7 +254,7 @@ impl<T: ?Sized> AnyPool for shared::Pool<T> {}
 
 impl<T: ?Sized> Plannable for shared::Pool<T> {
     fn add_to(&self, plan: &mut Prewarm, count: usize) {
-        plan.shared.push_back(Job::new(Target::of_pool(&self.config), count, &plan.tally));
+        plan.shared.push(Job::new(Target::of_pool(&self.config), count, &plan.tally));
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Progress {
     /// add up to more than `usize::MAX / 2` are cut short here.
     pub total: usize,
     made: usize,
-    to_make: usize,
+    pub(super) to_make: usize,
 }
 
 impl Progress {
@@ -113,9 +113,10 @@ impl Share {
         Self { tally: Arc::clone(tally), left: [0; 2] }
     }
 
-    /// Sets how many items the entry stands for.
+    /// Sets how many items the entry stands for. Until `expect`, all of them must be made.
     pub fn plan(&mut self, count: usize) {
-        self.tally.counts.lock()[0].replace(&mut self.left[0], count);
+        let mut counts = self.tally.counts.lock();
+        counts.iter_mut().zip(&mut self.left).for_each(|(sum, left)| sum.replace(left, count));
     }
 
     /// Sets how many of them must be made.
@@ -123,14 +124,19 @@ impl Share {
         self.tally.counts.lock()[1].replace(&mut self.left[1], count);
     }
 
-    pub fn lower_to(&mut self, count: usize) {
-        let mut counts = self.tally.counts.lock();
-        counts.iter_mut().zip(&mut self.left).for_each(|(sum, left)| sum.lower(left, count));
+    /// Counts an item that was made, after which `remaining` are left to make. Any others are not
+    /// needed, so they leave the bar and do not move it.
+    pub fn count_item(&mut self, remaining: usize) {
+        let [planned, missing] = &mut *self.tally.counts.lock();
+        planned.lower(&mut self.left[0], remaining);
+        missing.replace(&mut self.left[1], remaining + 1);
+        missing.lower(&mut self.left[1], remaining);
     }
 }
 
 impl Drop for Share {
     fn drop(&mut self) {
-        self.lower_to(0);
+        self.expect(0);
+        self.tally.counts.lock()[0].lower(&mut self.left[0], 0);
     }
 }

@@ -142,7 +142,7 @@ impl Survey {
         let remade = self.created().saturating_sub(self.history.lost).min(self.history.cleared);
         (remade > 0 && self.too_small().is_none()).then(|| {
             format!(
-                "{} created during play, to replace those that a clear or a truncation destroyed. Leave at least {} idle, or fill the pool again before play goes on.",
+                "{} created during play, to replace those that a clear, a truncation or a trim destroyed. Leave at least {} idle, as a plan does with keep_through_trims, or fill the pool again before play goes on.",
                 self.were(remade),
                 self.stats.peak_in_use,
             )

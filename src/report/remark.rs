@@ -33,7 +33,8 @@ pub enum RemarkKind {
     NeverRecovered,
     /// The pool keeps growing, with items from another sign or from outside any pool.
     Growing,
-    /// Items were created during play, because the pool was cleared or truncated too far.
+    /// Items were created during play, because the pool was cleared or truncated too far, or a trim
+    /// destroyed pre-warmed items.
     Cleared,
     /// Recovers did nothing, because they were given a [`WeakShared`](crate::WeakShared) that was
     /// never set.

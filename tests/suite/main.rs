@@ -10,6 +10,7 @@ mod configured;
 mod delays;
 mod laya;
 mod load_screens;
+mod loads_and_trims;
 #[cfg(feature = "spawn")]
 mod model;
 #[cfg(feature = "spawn")]

@@ -183,7 +183,7 @@ for_both_kinds! {
             (0..2).for_each(|_| _ = get_pool_by_sign(trimmed).trim_unused());
         }
         let kinds = |sign: &str| report_on(&[sign]).remarks.iter().map(|remark| remark.kind).collect::<Vec<_>>();
-        assert_eq!([kinds(cleared), kinds(truncated), kinds(trimmed)], [vec![TooLarge, Cleared], vec![Cleared], vec![]]);
+        assert_eq!([kinds(cleared), kinds(truncated), kinds(trimmed)], [vec![TooLarge, Cleared], vec![Cleared], vec![Cleared]]);
     }
 
     #[test]

@@ -132,6 +132,10 @@ pub fn report_on(signs: &[&str]) -> laya_pool::Report {
     report
 }
 
+pub fn kinds_of(signs: &[&str]) -> Vec<laya_pool::RemarkKind> {
+    report_on(signs).remarks.iter().map(|remark| remark.kind).collect()
+}
+
 /// Runs the tests inside it once for each kind of item.
 macro_rules! for_both_kinds {
     ($($test:item)*) => {

@@ -313,6 +313,7 @@ fn counts_records_and_trims_are_exact_whichever_thread_acts() {
             }
             75..80 => drop(it.held.pop()),
             80..85 => it.idle += usize::from(pool.recover(Box::new(0)) == Recovered::Kept),
+            85..88 if it.idle >= 8 => it.unused = it.unused.min(it.idle - 8 + pool.prewarm(8)),
             85..88 => it.idle += pool.prewarm(8),
             88..90 => it.idle -= get_pool_by_sign(pool.sign()).truncate(5),
             90..93 => {

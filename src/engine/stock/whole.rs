@@ -110,6 +110,14 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         unused
     }
 
+    /// Keeps the newest `count` idle items from the next trim, as if they had been popped and put.
+    pub fn count_as_needed(&mut self, count: usize) {
+        let (records, rest) = (self.records(), self.idle().saturating_sub(count));
+        if rest < records.fewest {
+            self.deal(Records { fewest: rest, ..records });
+        }
+    }
+
     /// Takes out the newest idle item that `is_it` picks. It then counts nowhere.
     pub fn withdraw(&mut self, is_it: impl Fn(&T) -> bool) -> Option<T> {
         let records = self.records();

@@ -88,6 +88,8 @@ enum Op {
     Drop(usize),
     Prewarm(Key, usize, Trap),
     Plan(Key, usize),
+    /// A plan with `keep_through_trims`.
+    KeptPlan(Key, usize),
     PlanPool(Key, usize),
     SetMaxSize(Key, usize),
     ClearPool(Key),
@@ -201,6 +203,7 @@ fn op() -> impl Strategy<Value = Op> {
         1 => held().prop_map(Op::Drop),
         2 => (key(), 0..7_usize, trap()).prop_map(|(key, goal, trap)| Op::Prewarm(key, goal, trap)),
         1 => (key(), 0..7_usize).prop_map(|(key, goal)| Op::Plan(key, goal)),
+        1 => (key(), 0..7_usize).prop_map(|(key, goal)| Op::KeptPlan(key, goal)),
         3 => (key(), settings).prop_map(|(key, settings)| Op::Configure(key, settings)),
         1 => key().prop_map(Op::Retain),
         1 => key().prop_map(Op::ForEach),

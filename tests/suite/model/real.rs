@@ -359,6 +359,10 @@ impl Real {
                     Item::<V>::plan(&name(key.sign), goal).run().done
                 }));
             }
+            Op::KeptPlan(key, goal) => {
+                let plan = with!(key, { Item::<V>::plan(&name(key.sign), goal) });
+                return Answer::Count(plan.keep_through_trims().run().done);
+            }
             Op::Configure(key, settings) => self.configure(key, settings),
             Op::Retain(key) => {
                 return Answer::Count(with!(key, {

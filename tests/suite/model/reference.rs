@@ -13,6 +13,8 @@ struct Lane {
     peak: usize,
     /// The fewest idle items since the last trim.
     unused: usize,
+    /// What a plan has trims leave.
+    kept: usize,
     hits: usize,
     misses: usize,
     discarded: usize,
@@ -22,6 +24,10 @@ struct Lane {
 }
 
 impl Lane {
+    fn count_as_needed(&mut self, count: usize) {
+        self.unused = self.unused.min(self.idle.len().saturating_sub(count));
+    }
+
     fn note_unused(&mut self) {
         self.unused = self.unused.min(self.idle.len());
     }
@@ -171,7 +177,7 @@ impl Model {
     fn take_growing(&mut self, key: Key, grow_by: Option<usize>) -> Option<usize> {
         let item = match (self.reuse(key), grow_by) {
             (None, Some(count)) if !self.panicked => {
-                self.prewarm(key, count.saturating_sub(1));
+                self.fill(key, count.saturating_sub(1), false);
                 self.factory()
             }
             (reused, _) => reused,
@@ -315,7 +321,16 @@ impl Model {
     }
 
     fn prewarm(&mut self, key: Key, goal: usize) -> usize {
+        self.fill(key, goal, true)
+    }
+
+    /// `is_needed` says whether finding the pool full counts as a use of it.
+    fn fill(&mut self, key: Key, goal: usize, is_needed: bool) -> usize {
+        let asked = goal;
         let goal = if goal == 0 { return 0 } else { goal.min(self.cap(key)) };
+        if self.lane(key).idle.len() >= goal && is_needed {
+            self.lane(key).count_as_needed(asked);
+        }
         let mut added = 0;
         for _ in self.lane(key).idle.len()..goal {
             let Some(item) = self.factory() else { break };
@@ -360,7 +375,7 @@ impl Model {
     }
 
     fn truncate(&mut self, sign: usize, mut keep: usize) -> usize {
-        let mut evicted = Vec::new();
+        let (mut evicted, is_clear) = (Vec::new(), keep == 0);
         for shared in [false, true] {
             for (key, lane) in
                 self.lanes.iter_mut().filter(|(key, _)| (key.sign, key.shared) == (sign, shared))
@@ -368,6 +383,7 @@ impl Model {
                 evicted
                     .extend(lane.idle.drain(keep.min(lane.idle.len())..).map(|item| (*key, item)));
                 lane.note_unused();
+                lane.kept = if is_clear { 0 } else { lane.kept };
                 keep -= lane.idle.len();
             }
         }
@@ -429,13 +445,16 @@ impl Model {
             Op::ClearPool(key) => {
                 self.have_handle(key);
                 let is_open = self.keys_of(key.sign).contains(&key);
+                if is_open {
+                    self.lane(key).kept = 0;
+                }
                 Answer::Count(if is_open { self.evict(key, ..) } else { 0 })
             }
             Op::ResetStats(sign) => {
                 for key in self.keys_of(sign) {
                     let (peak, lane) = (self.in_use(key), self.lane(key));
-                    let Lane { idle, settings, unused, .. } = std::mem::take(lane);
-                    *lane = Lane { idle, settings, unused, peak, ..Lane::default() };
+                    let Lane { idle, settings, unused, kept, .. } = std::mem::take(lane);
+                    *lane = Lane { idle, settings, unused, kept, peak, ..Lane::default() };
                 }
                 Answer::Nothing
             }
@@ -443,7 +462,8 @@ impl Model {
                 let keys = self.keys_of(sign);
                 let trim = |key| {
                     let lane = self.lane(key);
-                    let spare = lane.idle.len().saturating_sub(lane.settings.1.initial_size);
+                    let spare =
+                        lane.idle.len().saturating_sub(lane.settings.1.initial_size.max(lane.kept));
                     let count = spare.min(lane.unused);
                     lane.unused = lane.idle.len() - count;
                     (key, count)
@@ -488,7 +508,11 @@ impl Model {
                 Answer::Nothing
             }
             Op::Prewarm(key, goal, _) => Answer::Count(self.prewarm(key, goal)),
-            Op::Plan(key, goal) => {
+            Op::Plan(key, goal) | Op::KeptPlan(key, goal) => {
+                if goal > 0 || self.keys_of(key.sign).contains(&key) {
+                    self.lane(key).count_as_needed(goal);
+                    self.lane(key).kept = if matches!(op, Op::KeptPlan(..)) { goal } else { 0 };
+                }
                 self.prewarm(key, goal);
                 Answer::Count(goal)
             }

@@ -1,0 +1,36 @@
+//! What a plan tells a lane about itself, and how it learns of removals before it has reached one.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::stock::{Lock, Mutex};
+
+/// The entry of the plan that last filled a lane.
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub count: usize,
+    /// Whether the count came from a report.
+    pub is_learned: bool,
+    pub keeps_through_trims: bool,
+}
+
+/// The signs that were removed from a table since a load started. A large plan cannot register all
+/// of its signs within one slice, and must not bring these back when it gets to them.
+pub struct Removals(Mutex<BTreeSet<Arc<str>>>);
+
+impl Removals {
+    pub fn new() -> Self {
+        Self(Mutex::new(BTreeSet::new()))
+    }
+
+    pub fn add(&self, sign: &str) {
+        self.0.lock().insert(sign.into());
+    }
+
+    pub fn has(&self, sign: &str) -> bool {
+        self.0.lock().contains(sign)
+    }
+}
+
+// No user code runs under its lock.
+impl std::panic::RefUnwindSafe for Removals {}

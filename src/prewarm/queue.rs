@@ -1,0 +1,81 @@
+//! A plan's entries of one kind. Apart from the first, a slice costs by the entries that it gets to.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::job::Job;
+use super::pace::{ENTRIES_PER_LOOK, Pace};
+use super::progress::Tally;
+use crate::engine::{Kind, Removals, TopUp};
+
+pub struct Queue<K: Kind, F: ?Sized> {
+    jobs: VecDeque<Job<K, F>>,
+    /// So many at the front are started.
+    started: usize,
+    /// From the start of the load until the last entry is started.
+    removals: Option<Arc<Removals>>,
+    is_checked: bool,
+}
+
+impl<K: Kind, F: ?Sized> Default for Queue<K, F> {
+    fn default() -> Self {
+        Self { jobs: VecDeque::new(), started: 0, removals: None, is_checked: true }
+    }
+}
+
+impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
+    pub fn push(&mut self, job: Job<K, F>) {
+        self.jobs.push_back(job);
+        self.is_checked = false;
+    }
+
+    /// Gives each entry the count that `size_of` has for its name, if any.
+    pub fn resize(&mut self, size_of: &mut dyn FnMut(&str) -> Option<usize>) {
+        self.started = 0;
+        for job in &mut self.jobs {
+            size_of(job.target.name()).inspect(|count| job.learn(*count));
+        }
+    }
+
+    /// Begins a slice. It panics if a count is past the limit.
+    pub fn prepare(&mut self, tally: &Tally) {
+        if tally.is_cancelled() {
+            *self = Self::default();
+        }
+        if !self.is_checked {
+            self.jobs.iter().for_each(Job::check);
+            self.is_checked = true;
+        }
+        if self.started < self.jobs.len() {
+            self.removals.get_or_insert_with(TopUp::<K>::watch_removals);
+        }
+    }
+
+    /// Starts the entries that were added or changed, for as long as there is time.
+    pub fn start(&mut self, keeps_through_trims: bool, pace: &Pace<'_>) {
+        let Some(removals) = &self.removals else { return };
+        for (job, count) in self.jobs.range_mut(self.started..).zip(1_usize..) {
+            job.start(keeps_through_trims, removals);
+            self.started += 1;
+            if count % ENTRIES_PER_LOOK == 0 && !pace.has_time() {
+                return;
+            }
+        }
+        self.removals = None;
+    }
+
+    /// Works through the started entries while `pace` allows, and tells whether none is left.
+    pub fn work(&mut self, pace: &mut Pace<'_>, tally: &Tally) -> bool {
+        for count in 1..=self.started {
+            if !self.jobs[0].work(pace, tally) {
+                break;
+            }
+            self.started -= 1;
+            self.jobs.pop_front();
+            if count % ENTRIES_PER_LOOK == 0 && !pace.has_time() {
+                break;
+            }
+        }
+        self.jobs.is_empty()
+    }
+}
