@@ -3,6 +3,13 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+/// Whether a panic is running destructors now. On wasm none does, and `panicking` stays true for good
+/// once JavaScript has caught the trap and called in again.
+#[inline]
+pub fn is_unwinding() -> bool {
+    cfg!(panic = "unwind") && std::thread::panicking()
+}
+
 /// Holds back the first panic of a series of callbacks until the pool is in order again.
 #[derive(Default)]
 pub struct Panics(Option<Box<dyn Any + Send>>);
@@ -21,7 +28,7 @@ impl Panics {
     #[inline]
     pub fn resume(self) {
         // A destructor that runs during a panic would abort the process by resuming another.
-        if let Some(payload) = self.0.filter(|_| !std::thread::panicking()) {
+        if let Some(payload) = self.0.filter(|_| !is_unwinding()) {
             resume_unwind(payload);
         }
     }

@@ -1,6 +1,6 @@
 //! The free functions that serve both kinds of item.
 
-use crate::engine::{ItemType, To, bulk, class_names};
+use crate::engine::{ItemType, To, bulk, bytes, class_names};
 use crate::item::Recoverable;
 use crate::stats::{Recovered, Stats};
 
@@ -51,7 +51,8 @@ pub fn recover_by_class(item: impl Recoverable) -> Recovered {
 /// Names the own sign of the class `T`, for both kinds of item and all threads.
 ///
 /// Until then it is [`type_name::<T>()`](std::any::type_name). Items that wait under an earlier
-/// name stay there, so register a class before you use it.
+/// name stay there, so register a class before you use it. A type's name can change with the
+/// compiler, so register the classes whose sizes you save.
 ///
 /// ```
 /// use laya_pool::{create_by_class, register_class, stats};
@@ -100,7 +101,8 @@ pub fn clear_all() -> usize {
 /// Does [`SignPool::trim_unused`](crate::SignPool::trim_unused) for every sign, and returns the
 /// number of items destroyed.
 ///
-/// Call it every few seconds, or when the system warns of low memory.
+/// Call it every few seconds. The first call frees nothing, so for a warning of low memory use
+/// [`trim_to_bytes`].
 ///
 /// ```
 /// use laya_pool::{get_item_by_class, prewarm, recover, trim_unused};
@@ -112,6 +114,30 @@ pub fn clear_all() -> usize {
 /// ```
 pub fn trim_unused() -> usize {
     bulk::trim_unused(&mut bulk::signs().iter().map(|sign| &**sign))
+}
+
+/// Destroys idle items until those left weigh at most `budget` bytes, and returns the bytes freed.
+///
+/// This is the answer to a warning of low memory. It reaches what [`clear_all`] reaches. An item
+/// weighs its own size, plus what its pool's [`weigh`](crate::PoolBuilder::weigh) gives.
+///
+/// Items that no take has needed since the last [`trim_unused`] go first, and large ones before small.
+/// An item stays if there is room for it once the others are chosen, so none is destroyed without need.
+/// `initial_size` and `keep_through_trims` spare nothing here. While it chooses, other threads miss.
+///
+/// # Panics
+///
+/// If a `weigh` does, with nothing destroyed. If a destructor or destroy hook does, after the trim.
+///
+/// ```
+/// use laya_pool::{prewarm, stats, trim_to_bytes};
+///
+/// prewarm("tile", 10, || [0_u8; 1000]);
+/// assert_eq!(trim_to_bytes(2500), 8000);
+/// assert_eq!(stats("tile").idle, 2);
+/// ```
+pub fn trim_to_bytes(budget: usize) -> usize {
+    bytes::trim_to(budget)
 }
 
 /// Does [`SignPool::reset_stats`](crate::SignPool::reset_stats) for every sign.

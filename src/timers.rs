@@ -6,6 +6,15 @@ use std::time::Duration;
 
 use slab::Slab;
 
+/// Storage for fewer entries than this is never given back, so that ordinary waves allocate nothing.
+const KEPT_SLOTS: usize = 16 * 1024;
+
+/// Whether a list has so much more storage than it needs that it should give some back.
+#[inline]
+pub fn is_bloated(len: usize, capacity: usize) -> bool {
+    capacity > KEPT_SLOTS && len < capacity / 16
+}
+
 /// Names a timer until it fires or is cancelled. Its holder must forget it then.
 #[derive(Clone, Copy)]
 pub struct TimerId(usize);
@@ -52,7 +61,20 @@ impl<P> Timers<P> {
         if self.alarms.len() > 2 * self.pending.len() {
             self.alarms.retain(|Reverse(alarm)| alarm.is_pending(&self.pending));
         }
+        self.shrink();
         payload
+    }
+
+    /// Gives storage back after a peak.
+    fn shrink(&mut self) {
+        if is_bloated(self.alarms.len(), self.alarms.capacity()) {
+            self.alarms.shrink_to_fit();
+        }
+        // A slab keeps the slots below its last timer, so it is tried only at each halving.
+        let len = self.pending.len();
+        if is_bloated(len, self.pending.capacity()) && len.count_ones() <= 1 {
+            self.pending.shrink_to_fit();
+        }
     }
 
     pub fn advance(&mut self, dt: Duration) -> Tick {
@@ -69,7 +91,9 @@ impl<P> Timers<P> {
             }
             let Reverse(alarm) = self.alarms.pop()?;
             if alarm.is_pending(&self.pending) {
-                return Some(self.pending.remove(alarm.slot).1);
+                let (_, payload) = self.pending.remove(alarm.slot);
+                self.shrink();
+                return Some(payload);
             }
         }
     }

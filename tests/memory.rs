@@ -238,3 +238,29 @@ fn spawning_allocates_nothing_once_warm_and_rescheduling_leaves_memory_flat() {
     });
     assert!(kept < NOISE, "{kept}");
 }
+
+#[cfg(feature = "spawn")]
+#[test]
+fn a_spawner_and_the_timers_give_their_storage_back_after_a_peak() {
+    const PEAK: usize = 100_000;
+    let (_alone, second) = (alone(), Duration::from_secs(1));
+    let pool = shared::Pool::builder("peak", || Shared::new(0)).build();
+    let mut spawner = spawn::Spawner::new(pool.clone());
+    type Spawner = spawn::Spawner<shared::Pool<i32>>;
+    let endings: [&dyn Fn(&mut Spawner); 3] =
+        [&|spawner| _ = spawner.despawn_all(), &|spawner| spawner.tick(second), &|spawner| {
+            spawner.iter().for_each(|(_, item)| _ = pool.recover_after(item, second));
+            shared::tick(second);
+            spawner.tick(Duration::ZERO);
+        }];
+    for end in endings {
+        let kept = growth(|| {
+            for id in spawner.spawn_many(PEAK) {
+                spawner.despawn_after(id, second);
+            }
+            end(&mut spawner);
+            assert_eq!(pool.clear(), PEAK);
+        });
+        assert!(kept < 8 * NOISE, "{kept}");
+    }
+}

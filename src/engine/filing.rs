@@ -110,7 +110,7 @@ fn keep_or_discard<K: Kind>(
         std::mem::replace(&mut ticket, Ticket::NONE).redeem();
     } else {
         K::file(&item, lane);
-        if lane.notes().history.adopt(ticket.lane().is_some()) {
+        if lane.notes().history.adopt(ticket.lane().is_some(), shelf.total()) {
             let source = ticket.lane().and_then(|lane| lane.sign());
             lane.notes().history.note_source(source);
         }

@@ -4,6 +4,7 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::load::Load;
+use super::lows::Lows;
 
 /// The events since the counts were last reset.
 #[derive(Clone, Default)]
@@ -42,10 +43,9 @@ pub struct History {
     pub source: Option<Arc<str>>,
     source_lead: u64,
     next_sample: u64,
-    /// How often misses began again after some hits.
-    pub relapses: u64,
-    /// The most hits between two misses.
-    pub longest_run: u64,
+    /// The most items that the lane has had just after one that was made by hand answered a miss.
+    pub demand: usize,
+    pub lows: Lows,
 }
 
 impl History {
@@ -59,15 +59,10 @@ impl History {
         }
     }
 
-    /// Counts a miss, and the `run` of hits that it ends.
-    #[inline]
-    pub fn miss(&mut self, run: u64) {
-        if run > 0 && self.misses > 0 {
-            self.relapses += 1;
-            self.longest_run = self.longest_run.max(run);
-        }
-        self.hits += run;
-        self.misses += 1;
+    /// Counts the `hits` that a miss has ended. Meanwhile, at most `height` of `total` were idle.
+    pub fn run_dry(&mut self, hits: u64, height: usize, total: usize) {
+        self.hits += hits;
+        self.lows.sample(self.hits + self.misses, total.saturating_sub(height), total);
     }
 
     /// Counts a factory's item that a take hands out.
@@ -79,17 +74,19 @@ impl History {
 
     /// A new item answers a miss, whether a factory made it or the caller did and recovers it.
     #[inline]
-    fn answer_miss(&mut self) {
-        self.created = self.misses.min(self.created + 1);
+    fn answer_miss(&mut self) -> bool {
+        let is_answer = self.created < self.misses + self.early_misses;
+        self.created += u64::from(is_answer);
+        is_answer
     }
 
     /// Counts a recover of an item from elsewhere. Returns `true` for the few whose source should be
     /// looked up for `note_source`, which costs as much as the recover.
     #[inline]
-    pub fn adopt(&mut self, has_sign: bool) -> bool {
+    pub fn adopt(&mut self, has_sign: bool, total: usize) -> bool {
         self.adopted += 1;
-        if !has_sign {
-            self.answer_miss();
+        if !has_sign && self.answer_miss() {
+            self.demand = self.demand.max(total + 1);
         }
         self.adopted >= self.next_sample
     }

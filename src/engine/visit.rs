@@ -2,9 +2,9 @@
 
 use super::hooks::Evicted;
 use super::item_type::ItemType;
-use super::kind::Kind;
+use super::kind::{Kind, LanePtr};
 use super::life::Life;
-use super::stock::Loan;
+use super::stock::{Loan, Part};
 use super::ticket::Hold;
 use crate::panics::Panics;
 
@@ -17,14 +17,18 @@ pub struct Visit<K: Kind> {
 }
 
 impl<K: Kind> Visit<K> {
-    pub fn start(sign: &str, item_type: ItemType) -> Option<Self> {
+    pub fn start(sign: &str, item_type: ItemType, part: Part) -> Option<Self> {
         K::read(|table| {
             let lane = table.find(sign, item_type.tag())?;
             let hold = Hold::new(&lane, &mut lane.notes());
-            let loans = lane.stock.lock().lend();
+            let loans = lane.stock.lock().lend(part);
             let lives = loans.iter().map(|loan| K::life(&loan.item)).collect();
             Some(Self { hold, loans, lives })
         })?
+    }
+
+    pub fn lane(&self) -> &LanePtr<K> {
+        self.hold.lane()
     }
 
     /// Puts back the items for which `stays` has `true`, and returns the others.
@@ -64,7 +68,7 @@ pub fn retain<K: Kind>(
     keep: &mut dyn FnMut(&mut K::Item) -> bool,
     panics: &mut Panics,
 ) -> usize {
-    let Some(mut visit) = Visit::<K>::start(sign, item_type) else { return 0 };
+    let Some(mut visit) = Visit::<K>::start(sign, item_type, Part::ALL) else { return 0 };
     let mut stays = Vec::with_capacity(visit.loans.len());
     for (loan, life) in visit.loans.iter_mut().zip(&visit.lives) {
         let is_asked = !panics.has_caught() && K::life(&loan.item) == *life;

@@ -7,15 +7,13 @@ use super::table::escape;
 use super::{Remark, RemarkKind};
 use crate::engine::SiteCount;
 use crate::engine::bulk::Survey;
+use crate::engine::bytes::Weights;
 
-/// A pool is too large from this many times its peak, plus `OVERSIZE_MARGIN`.
-const OVERSIZE_FACTOR: usize = 3;
-/// Keeps small pools, where a few spare items cost nothing, out of the remarks.
-const OVERSIZE_MARGIN: usize = 16;
 /// Fewer new items than this, all still in use, are more likely a small pool than a leak.
 const SMALLEST_LEAK: u64 = 64;
-/// A pool that ran dry this often, with only short breaks, is not just filling up.
-const LEAK_RELAPSES: u64 = 16;
+/// An item is outsized from this many times its pool's median, and this many bytes.
+const OUTSIZE_FACTOR: usize = 16;
+const OUTSIZE_BYTES: usize = 64 * 1024;
 
 pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
     let is_taken = all.iter().any(Survey::is_taken);
@@ -30,13 +28,14 @@ pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
         let idle_explained = has_mismatch && !one.is_taken();
         found.extend([
             (RemarkKind::TooSmall, one.too_small().filter(|_| !misses_explained)),
-            (RemarkKind::TooLarge, one.too_large()),
+            (RemarkKind::TooLarge, one.too_large().filter(|_| !one.has_size_of_others(all))),
             (RemarkKind::TypeMismatch, mismatch),
             (RemarkKind::Dropped, one.dropped().filter(|_| !has_unset)),
             (RemarkKind::NeverRecovered, one.never_recovered().filter(|_| !has_unset)),
             (RemarkKind::Growing, one.growing().filter(|_| is_taken && !idle_explained)),
             (RemarkKind::Cleared, one.cleared().filter(|_| !misses_explained)),
             (RemarkKind::UnsetHandle, one.unset_handle(all)),
+            (RemarkKind::Heavy, one.heavy()),
         ]);
     }
     found
@@ -57,45 +56,46 @@ impl Survey {
             || self.history.adopted > 0
     }
 
-    /// The quarter is for a play-through that is busier than this one. If no item ever came back,
-    /// the peak only tells how long the game ran.
-    pub(super) fn suggested_prewarm(&self) -> usize {
-        let peak = self.stats.peak_in_use;
-        if self.leaks() && self.none_came_back() {
-            self.history.prewarmed
-        } else {
-            peak + peak.div_ceil(4)
-        }
-    }
-
-    fn is_taken(&self) -> bool {
-        self.stats.hits + self.stats.misses > 0
+    pub(super) fn is_taken(&self) -> bool {
+        self.stats.hits + self.stats.misses + self.history.early_misses > 0
     }
 
     /// Items that were made during play.
-    fn created(&self) -> u64 {
+    pub(super) fn created(&self) -> u64 {
         self.history.created + self.history.grown
     }
 
-    /// The most idle items that are of any use.
-    fn plenty(&self) -> usize {
-        self.stats.peak_in_use.saturating_mul(OVERSIZE_FACTOR).saturating_add(OVERSIZE_MARGIN)
-    }
-
-    fn none_came_back(&self) -> bool {
+    pub(super) fn none_came_back(&self) -> bool {
         self.stats.in_use as u64 >= self.stats.hits + self.history.entered
     }
 
     /// Many items in use are healthy by themselves. A leak also keeps the pool making new ones.
-    fn leaks(&self) -> bool {
+    pub(super) fn leaks(&self) -> bool {
         let Self { stats, history, .. } = self;
-        let in_use = stats.in_use as u64;
-        let longest_run = history.longest_run.max(stats.hits.saturating_sub(history.hits));
-        let never_settles = history.relapses >= LEAK_RELAPSES
-            && longest_run.saturating_mul(4) <= in_use
-            && stats.in_use >= stats.peak_in_use - stats.peak_in_use / 4;
-        self.created().saturating_sub(history.lost).min(in_use) >= SMALLEST_LEAK
-            && (self.none_came_back() || never_settles)
+        let unexplained = self.created().saturating_sub(history.lost).min(stats.in_use as u64);
+        let is_total = unexplained >= SMALLEST_LEAK && self.none_came_back();
+        let now = stats.hits + history.false_hits + stats.misses;
+        is_total || self.created() > 0 && history.lows.keep_rising(now, stats.in_use)
+    }
+
+    /// Whether it was given a size that was learned for several types, or for several private pools.
+    fn has_size_of_others(&self, all: &[Self]) -> bool {
+        self.was_learned() && (all.len() > 1 || self.label.is_some())
+    }
+
+    fn heavy(&self) -> Option<String> {
+        let Weights::Each(each) = &self.weights else { return None };
+        let mut each = each.clone();
+        each.sort_unstable();
+        let median = *each.get(each.len().checked_sub(1)? / 2)?;
+        each.retain(|&bytes| bytes >= median.saturating_mul(OUTSIZE_FACTOR).max(OUTSIZE_BYTES));
+        let (count, heavy, all) = (each.len(), Weights::Each(each).sum(), self.weights.sum());
+        (heavy > all / 2).then(|| {
+            format!(
+                "{} found to hold {heavy} of the {all} idle bytes, where a usual item has {median}. Refuse outsized items with keep_if.",
+                self.were(count as u64),
+            )
+        })
     }
 
     fn never_taken(&self) -> String {
@@ -108,14 +108,16 @@ impl Survey {
     }
 
     fn too_small(&self) -> Option<String> {
-        let Self { stats, history, .. } = self;
+        let history = &self.history;
         // Items that only replace lost ones are no matter of size.
         let has_grown = self.created() > history.lost + history.cleared;
-        let is_short = stats.peak_in_use > history.supply
-            || has_grown && history.prewarmed.min(self.max_idle) < self.suggested_prewarm();
+        let is_short = self.demand() > history.supply
+            || has_grown && history.prewarmed.min(self.max_idle) < self.wanted();
         (self.created() > 0 && is_short).then(|| {
-            let size = self.suggested_prewarm();
-            let remedy = if self.max_idle < size {
+            let size = self.wanted();
+            let remedy = if self.piles_up() {
+                "None has come back, so no size is learned. If they are all meant to be live, pre-warm".into()
+            } else if self.max_idle < size {
                 format!("Raise max_size from {}, and pre-warm", self.max_idle)
             } else {
                 "Pre-warm".into()
@@ -128,7 +130,8 @@ impl Survey {
     }
 
     fn too_large(&self) -> Option<String> {
-        (self.history.prewarmed > self.plenty() && self.too_small().is_none()).then(|| {
+        let keeps_its_size = self.suggested_prewarm() != self.wanted();
+        (self.history.prewarmed > self.plenty() && !keeps_its_size && self.too_small().is_none()).then(|| {
             format!(
                 "{} pre-warmed, far past the peak of {} in use. Pre-warm {} to save memory and load time.",
                 self.were(self.history.prewarmed as u64),

@@ -2,6 +2,7 @@
 
 mod diagnosis;
 mod remark;
+mod sizes;
 mod table;
 
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 pub use remark::{Remark, RemarkKind};
 
 use crate::engine::bulk::{self, Survey};
+use crate::engine::bytes::Weights;
 use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.
@@ -28,7 +30,11 @@ impl Report {
     /// The size to pre-warm for each sign, to save and give to [`Prewarm::sizes`](crate::Prewarm::sizes).
     ///
     /// A sign with several types gets the largest of their sizes. Private pools go by their label,
-    /// and those with the same label get the largest too.
+    /// and those with the same label get the largest too. A pool that was not used keeps the size it
+    /// was loaded with.
+    ///
+    /// A class's own sign is its type's name, which can change with the compiler. Before you save
+    /// such a size, name the class with [`register_class`](crate::register_class).
     ///
     /// ```
     /// use laya_pool::{get_item_by_class, recover_if, report};
@@ -57,12 +63,15 @@ pub struct SignReport {
     pub types: Vec<String>,
     /// The same as [`stats`](crate::stats()).
     pub stats: Stats,
-    /// The size to pre-warm next time: the peak and a quarter, summed over the types. For a type
-    /// that leaks every item, it is what was pre-warmed.
+    /// The size to pre-warm next time: the peak and a quarter, summed over the types. A type keeps the
+    /// size it was loaded with if it leaks, or if that size was learned and proved right.
     pub suggested_prewarm: usize,
+    /// The idle items' own size, plus what [`weigh`](crate::PoolBuilder::weigh) gives for them.
+    pub idle_bytes: usize,
+    /// The name that a private pool was given, which [`Report::sizes`] uses in place of its sign.
+    pub label: Option<String>,
     largest_size: usize,
-    /// Of a private pool.
-    label: Option<String>,
+    is_weighed: bool,
 }
 
 /// Reports on the owned items of all threads and the shared items of this one.
@@ -86,14 +95,18 @@ pub fn report() -> Report {
         let surveys = bulk::survey(&sign);
         let mut stats = Stats::default();
         surveys.iter().for_each(|survey| stats.add(survey.stats));
-        let sizes = || surveys.iter().map(Survey::suggested_prewarm);
         report.remarks.extend(diagnosis::remarks(&sign, &surveys));
         report.signs.push(SignReport {
             sign: sign.to_string(),
             types: surveys.iter().filter(|one| one.held_items()).map(Survey::type_name).collect(),
             stats,
-            suggested_prewarm: sizes().sum(),
-            largest_size: sizes().max().unwrap_or(0),
+            suggested_prewarm: surveys
+                .iter()
+                .map(Survey::suggested_prewarm)
+                .fold(0, usize::saturating_add),
+            idle_bytes: surveys.iter().map(|one| one.weights.sum()).fold(0, usize::saturating_add),
+            is_weighed: surveys.iter().any(|one| matches!(one.weights, Weights::Each(_))),
+            largest_size: surveys.iter().map(Survey::size_to_save).max().unwrap_or(0),
             label: surveys.iter().find_map(|survey| survey.label.as_deref().map(String::from)),
         });
     }

@@ -39,6 +39,8 @@ pub enum RemarkKind {
     /// Recovers did nothing, because they were given a [`WeakShared`](crate::WeakShared) that was
     /// never set.
     UnsetHandle,
+    /// Most of the pool's bytes sit in a few outsized items. It needs [`weigh`](crate::PoolBuilder::weigh).
+    Heavy,
 }
 
 impl fmt::Display for Remark {

@@ -6,7 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Report, SignReport};
 
-const HEADINGS: [&str; 7] = ["sign", "types", "idle", "in use", "peak", "hit rate", "pre-warm"];
+const HEADINGS: [&str; 8] =
+    ["sign", "types", "idle", "in use", "peak", "hit rate", "pre-warm", "idle bytes"];
 /// The columns before this one hold text, and are aligned to the left.
 const FIRST_NUMBER: usize = 2;
 /// A sign can be a megabyte long. This many characters of each end are shown.
@@ -20,8 +21,9 @@ impl fmt::Display for Report {
         let widths: [usize; HEADINGS.len()] = std::array::from_fn(|column| {
             rows.iter().map(|row| row[column].width()).max().unwrap_or(0)
         });
+        let columns = HEADINGS.len() - usize::from(!self.signs.iter().any(|row| row.is_weighed));
         for row in &rows {
-            for (column, cell) in row.iter().enumerate() {
+            for (column, cell) in row[..columns].iter().enumerate() {
                 let gap = if column == 0 { "" } else { "  " };
                 let padding = " ".repeat(widths[column] - cell.width());
                 if column < FIRST_NUMBER {
@@ -52,6 +54,7 @@ fn cells(row: &SignReport) -> [String; HEADINGS.len()] {
         row.stats.peak_in_use.to_string(),
         hit_rate.unwrap_or_else(|| "-".into()),
         row.suggested_prewarm.to_string(),
+        row.idle_bytes.to_string(),
     ]
 }
 

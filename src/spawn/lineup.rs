@@ -2,6 +2,8 @@
 
 use slab::Slab;
 
+use crate::timers::is_bloated;
+
 /// Gaps that are allowed besides one for each value, so that a short list is not closed up often.
 const SPARE_GAPS: usize = 8;
 
@@ -35,7 +37,7 @@ impl<T> Lineup<T> {
     /// Appends a value.
     #[inline]
     pub fn push(&mut self, value: T) -> Option<&mut T> {
-        // With room for the gaps too, it allocates only when it has more values than ever before.
+        // With room for the gaps too, it allocates only at a new peak.
         let most = 2 * self.len() + SPARE_GAPS + 1;
         if self.places.capacity() < most {
             self.places.reserve(most - self.places.len());
@@ -68,7 +70,9 @@ impl<T> Lineup<T> {
             self.places.pop();
             self.front = self.front.min(self.places.len());
         }
-        if self.places.len() > 2 * self.len() + SPARE_GAPS {
+        if self.places.len() > 2 * self.len() + SPARE_GAPS
+            || is_bloated(self.len(), self.places.capacity())
+        {
             self.close_gaps();
         }
     }
@@ -79,6 +83,12 @@ impl<T> Lineup<T> {
         self.front = 0;
         for (index, (key, _)) in self.places.iter().flatten().enumerate() {
             self.indices[*key] = index;
+        }
+        if is_bloated(self.places.len(), self.places.capacity()) {
+            self.places.shrink_to_fit();
+        }
+        if is_bloated(self.len(), self.indices.capacity()) {
+            self.indices.shrink_to_fit();
         }
     }
 

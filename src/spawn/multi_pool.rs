@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::selector::pick;
+use super::source::Offer;
 use super::{Selector, Source, SpawnError, Spawnable};
 use crate::engine::To;
 use crate::item::Recoverable;
@@ -281,6 +282,14 @@ impl<P: Leaf> Source for MultiPool<P> {
         place: impl FnOnce(&mut <P::Item as Spawnable>::Value),
     ) -> Result<P::Item, SpawnError> {
         self.pick()?.pool()?.take_with(place)
+    }
+
+    fn laya_pool_replace(
+        &mut self,
+        offer: Offer<'_, P::Item>,
+        place: impl FnOnce(&mut <P::Item as Spawnable>::Value),
+    ) -> Result<P::Item, SpawnError> {
+        self.pick()?.pool()?.laya_pool_replace(offer, place)
     }
 }
 

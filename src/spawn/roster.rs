@@ -7,7 +7,7 @@ use super::Listener;
 use super::lineup::Lineup;
 use super::source::Tracked;
 use crate::engine::{Life, To};
-use crate::panics::Panics;
+use crate::panics::{Panics, is_unwinding};
 use crate::timers::{TimerId, Timers};
 
 /// Names one spawn of one [`Spawner`](super::Spawner). It is never valid for another.
@@ -103,20 +103,31 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
         id
     }
 
-    /// Gets ready for a spawn: despawns the oldest items until fewer than `max_live` are left.
+    /// Gets ready for a spawn, and tells whether there is no room for it.
     #[inline]
-    pub fn make_room(&mut self, max_live: usize) {
-        if self.entries.slots.len() >= max_live || I::unread(&self.entries.inbox) > 0 {
-            self.change(|roster, panics| {
-                // First, so that listeners hear of an item's despawn before its next spawn.
-                roster.read_inbox(panics);
-                while roster.entries.slots.len() >= max_live {
-                    let Some(oldest) = roster.entries.slots.first() else { break };
-                    roster.end(oldest, panics);
-                    roster.read_inbox(panics);
-                }
-            });
+    pub fn is_full(&mut self, max_live: usize) -> bool {
+        if I::unread(&self.entries.inbox) > 0 {
+            // So that listeners hear of an item's despawn before its next spawn.
+            self.change(Self::read_inbox);
         }
+        self.entries.slots.len() >= max_live
+    }
+
+    /// Despawns the oldest items until fewer than `max_live` are left.
+    pub fn make_room(&mut self, max_live: usize) {
+        self.change(|roster, panics| {
+            roster.read_inbox(panics);
+            while roster.entries.slots.len() >= max_live {
+                let Some(oldest) = roster.entries.slots.first() else { break };
+                roster.end(oldest, panics);
+                roster.read_inbox(panics);
+            }
+        });
+    }
+
+    pub fn oldest(&mut self) -> Option<&I> {
+        let slot = self.entries.slots.first()?;
+        Some(&self.entries.slots.get(slot)?.item)
     }
 
     /// Runs a job that ends spawns, and leaves the list in order even if its callbacks panic.
@@ -257,7 +268,7 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
 impl<I: Tracked, L: Listener<I>> Drop for Roster<I, L> {
     fn drop(&mut self) {
         // As with a guard, items that a panic may have left half edited do not go back.
-        if !std::thread::panicking() {
+        if !is_unwinding() {
             self.retain(|_, _| false);
         }
     }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::{Listener, SpawnError};
 use crate::engine::{Life, Watch};
 use crate::item::{Item, Pooled, Shared, SharedType};
+use crate::timers::is_bloated;
 use crate::{Pool, shared};
 
 /// What a [`Spawner`](super::Spawner) draws from: a pool of either kind, a multi-pool, or your own.
@@ -47,6 +48,18 @@ pub trait Source {
         &mut self,
         place: impl FnOnce(&mut <Self::Item as Spawnable>::Value),
     ) -> Result<Self::Item, SpawnError>;
+
+    /// A take by a spawner at its limit. If the source can reuse the oldest item, it calls `offer`
+    /// first, with a way to tell such an item. Not part of the API.
+    #[doc(hidden)]
+    #[cfg_attr(feature = "track-sites", track_caller)]
+    fn laya_pool_replace(
+        &mut self,
+        _offer: Offer<'_, Self::Item>,
+        place: impl FnOnce(&mut <Self::Item as Spawnable>::Value),
+    ) -> Result<Self::Item, SpawnError> {
+        self.take_with(place)
+    }
 }
 
 impl<T: Send + 'static> Source for Pool<T> {
@@ -55,6 +68,15 @@ impl<T: Send + 'static> Source for Pool<T> {
     #[inline]
     fn take_with(&mut self, place: impl FnOnce(&mut T)) -> Result<Pooled<T>, SpawnError> {
         Ok(self.get_with(place))
+    }
+
+    fn laya_pool_replace(
+        &mut self,
+        offer: Offer<'_, Pooled<T>>,
+        place: impl FnOnce(&mut T),
+    ) -> Result<Pooled<T>, SpawnError> {
+        offer(&|item| item.ticket.lane().is_some_and(|lane| self.config.is_for(lane)));
+        self.take_with(place)
     }
 }
 
@@ -65,7 +87,19 @@ impl<T: ?Sized + SharedType> Source for shared::Pool<T> {
     fn take_with(&mut self, place: impl FnOnce(&mut T)) -> Result<Shared<T>, SpawnError> {
         Ok(self.get_with(place))
     }
+
+    fn laya_pool_replace(
+        &mut self,
+        offer: Offer<'_, Shared<T>>,
+        place: impl FnOnce(&mut T),
+    ) -> Result<Shared<T>, SpawnError> {
+        offer(&|item| item.marker().lane().is_some_and(|lane| self.config.is_for(&lane)));
+        self.take_with(place)
+    }
 }
+
+/// Despawns the oldest item, if the function that it is given says that a take can reuse it.
+pub(super) type Offer<'a, I> = &'a mut dyn FnMut(&dyn Fn(&I) -> bool);
 
 /// The items that a spawner can hold: [`Pooled<T>`] and [`Shared<T>`], and no others.
 #[expect(private_bounds, reason = "it seals the trait")]
@@ -152,6 +186,11 @@ impl<T: ?Sized + SharedType> Tracked for Shared<T> {
     }
 
     fn read(inbox: &Self::LayaPoolInbox) -> Option<usize> {
-        inbox.borrow_mut().pop_front()
+        let mut inbox = inbox.borrow_mut();
+        let key = inbox.pop_front()?;
+        if is_bloated(inbox.len(), inbox.capacity()) {
+            inbox.shrink_to_fit();
+        }
+        Some(key)
     }
 }

@@ -103,8 +103,9 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
 
     /// Limits the live items to `count`; 0 means no limit.
     ///
-    /// At the limit, a spawn first despawns the oldest item, whose place in the pool it can then
-    /// use. Listeners hear of that despawn, and the item's timer is cancelled.
+    /// At the limit, a spawn despawns the oldest item. Listeners hear of that, and its timer is
+    /// cancelled. If the new item is to come from the same pool, the oldest goes first and is reused.
+    /// Otherwise the new one is taken first, so a spawn that fails despawns nothing.
     ///
     /// ```
     /// use laya_pool::{Pool, spawn::Spawner, stats};
@@ -365,8 +366,30 @@ fn spawn<S: Source>(
     source: &mut S,
     place: impl FnOnce(&mut Value<S>),
 ) -> Result<SpawnId, SpawnError> {
+    let item = match roster.is_full(max_live) {
+        false => source.take_with(place),
+        true => take_at_limit(roster, max_live, source, place),
+    };
+    Ok(roster.insert(item?))
+}
+
+/// A take can fail, so the oldest item goes first only if the take will then need no factory.
+#[inline(never)]
+#[cfg_attr(feature = "track-sites", track_caller)]
+fn take_at_limit<S: Source>(
+    roster: &mut Roster<S::Item, impl Listener<S::Item>>,
+    max_live: usize,
+    source: &mut S,
+    place: impl FnOnce(&mut Value<S>),
+) -> Result<S::Item, SpawnError> {
+    let offer = &mut |can_reuse: &dyn Fn(&S::Item) -> bool| {
+        if roster.oldest().is_some_and(can_reuse) {
+            roster.make_room(max_live);
+        }
+    };
+    let item = source.laya_pool_replace(offer, place)?;
     roster.make_room(max_live);
-    Ok(roster.insert(source.take_with(place)?))
+    Ok(item)
 }
 
 #[track_caller]

@@ -23,6 +23,7 @@ mod remarks;
 mod removal;
 mod report;
 mod resizing;
+mod rounds;
 mod shared_items;
 mod sites;
 #[cfg(feature = "spawn")]

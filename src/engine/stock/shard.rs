@@ -59,6 +59,7 @@ pub struct Shard<P, T> {
     /// A pop sets no record while the stack is higher than this. If it is too high, `may_pop` lowers it.
     pub floor: usize,
     /// A put is allowed while the stack is lower than this. If it is too low, `may_put` raises it.
+    /// So it also tells how high the stack has been since it was last lowered.
     pub ceiling: usize,
     /// Pops since they were last collected.
     pub hits: u64,
@@ -143,7 +144,7 @@ impl<P, T> Shard<P, T> {
     /// Brings the floor and the ceiling in line with the marks, the cap and the rights.
     pub fn refresh(&mut self) {
         self.floor = self.marks[PEAK].max(self.marks[FEWEST]).max(0) as usize;
-        self.ceiling = if self.rights.put { self.cap } else { 0 };
+        self.ceiling = if self.rights.put { self.ceiling.min(self.cap) } else { 0 };
     }
 
     /// Takes about half of each thing that it lacks for `need` from a lender that has at least

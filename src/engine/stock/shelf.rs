@@ -144,6 +144,12 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         std::mem::take(&mut self.shard.hits)
     }
 
+    /// About the most items that the shelf has held since the last call.
+    #[inline]
+    pub fn collect_height(&mut self) -> usize {
+        std::mem::take(&mut self.shard.ceiling)
+    }
+
     /// How many items it can take in now. After `Need::Put`, 0 means that the stock is full.
     #[inline]
     pub fn room(&self) -> usize {
@@ -175,10 +181,19 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         self.shard.items.push(item);
     }
 
+    /// Follows puts that `has_room` was not asked about.
+    #[inline]
+    pub fn note_height(&mut self) {
+        if self.shard.rights.put {
+            self.shard.ceiling = self.shard.ceiling.max(self.shard.items.len());
+        }
+    }
+
     /// Takes in an item that the stock did not count. There must be room.
     #[inline]
     pub fn add(&mut self, item: T) {
         self.put(item);
+        self.note_height();
         self.shard.move_peak_mark(1);
         self.stock.total.fetch_add(1, Relaxed);
     }

@@ -22,6 +22,19 @@ pub struct Loan<T> {
     /// Whether no pop has needed it since the last trim.
     pub is_unused: bool,
     seat: usize,
+    /// The number of items that stayed beneath it.
+    depth: usize,
+}
+
+/// One of several equal parts of each thread's items.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub index: usize,
+    pub of: usize,
+}
+
+impl Part {
+    pub const ALL: Self = Self { index: 0, of: 1 };
 }
 
 impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
@@ -137,19 +150,23 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         self.deal(records);
     }
 
-    /// Lends out all idle items, the oldest of each thread first.
-    pub fn lend(&mut self) -> Vec<Loan<T>> {
-        let records = self.records();
-        let mut loans = Vec::with_capacity(self.idle());
-        let mut unused = 0..records.fewest;
+    pub fn items(&self) -> impl Iterator<Item = &T> {
+        self.shards().flat_map(|shard| &shard.items)
+    }
+
+    /// Lends out idle items, the oldest of each thread first.
+    pub fn lend(&mut self, part: Part) -> Vec<Loan<T>> {
+        let mut records = self.records();
+        let mut loans = Vec::with_capacity(self.idle() / part.of);
         for (seat, shard) in self.shards.iter_mut().enumerate() {
             let Some(shard) = shard else { continue };
-            let mark = shard.marks[FEWEST];
-            loans.extend(shard.items.drain(..).zip(0..).map(|(item, height)| Loan {
-                item,
-                is_unused: height < mark && unused.next().is_some(),
-                seat,
-            }));
+            let (mark, len) = (shard.marks[FEWEST], shard.items.len());
+            let [depth, end] = [part.index, part.index + 1].map(|at| len * at / part.of);
+            for (item, height) in shard.items.drain(depth..end).zip(depth as isize..) {
+                let is_unused = height < mark && records.fewest > 0;
+                records.fewest -= usize::from(is_unused);
+                loans.push(Loan { item, is_unused, seat, depth });
+            }
         }
         self.stock.total.fetch_sub(loans.len(), Relaxed);
         self.deal(records);
@@ -164,12 +181,13 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         self.stock.total.fetch_add(loans.len(), Relaxed);
         self.stock.may_have_items.store(true, Relaxed);
         let mut loans = loans.into_iter().peekable();
-        while let Some(seat) = loans.peek().map(|loan| loan.seat) {
+        while let Some(&Loan { seat, depth, .. }) = loans.peek() {
             let run = std::iter::from_fn(|| loans.next_if(|loan| loan.seat == seat));
             let items = &mut self.join(seat).items;
-            let newer = items.len();
+            let depth = depth.min(items.len());
+            let newer = items.len() - depth;
             items.extend(run.map(|loan| loan.item));
-            items.rotate_left(newer);
+            items[depth..].rotate_left(newer);
         }
         self.deal(records);
         overflow.into_iter().map(|loan| loan.item).collect()

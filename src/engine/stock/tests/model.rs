@@ -89,7 +89,7 @@ impl Model {
                 }
             }
             96..98 => {
-                let loans = stock.lock().lend();
+                let loans = stock.lock().lend(crate::engine::stock::Part::ALL);
                 assert_eq!(loans.iter().filter(|loan| loan.is_unused).count(), self.fewest);
                 assert_eq!((loans.len(), pop(stock)), (len, None));
                 assert_eq!(stock.lock().restore(loans), []);
