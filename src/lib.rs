@@ -62,6 +62,7 @@ mod owned;
 mod panics;
 mod poolable;
 mod prewarm;
+pub mod recycle;
 mod report;
 pub mod shared;
 mod sign_pool;

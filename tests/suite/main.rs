@@ -18,6 +18,7 @@ mod multi_pools;
 mod owned;
 mod ported_code;
 mod races;
+mod recycled;
 mod registry;
 mod remarks;
 mod removal;

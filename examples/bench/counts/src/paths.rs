@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use laya_pool::recycle::Recycled;
 use laya_pool::spawn::Spawner;
 use laya_pool::{
     Pool, Pooled, Shared, clear_by_sign, create_by_class, get_item, get_item_by_class,
@@ -202,6 +203,10 @@ pub fn hooks_by_handle() {
 
 pub fn hooks_by_guard() {
     by_guard(hooked());
+}
+
+pub fn recycled() {
+    count(|| _ = black_box(&mut *Recycled::<Vec<u8>>::default()));
 }
 
 pub fn miss_kept() {

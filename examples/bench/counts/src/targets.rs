@@ -35,6 +35,7 @@ pub const CASES: &[Case] = &[
     release("take and recover hooks, by sign", hooks_by_sign, None),
     release("the same by `Pool`", hooks_by_handle, Some(240)),
     release("the same with a guard", hooks_by_guard, None),
+    release("take and drop a `Recycled<Vec<u8>>`", recycled, Some(110)),
     release("`get_many` and `recover_many` of 100, per item", batch, None),
     release("spawn and despawn", spawner, Some(330)),
     release("the same, shared", spawner_shared, None),
