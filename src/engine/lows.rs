@@ -51,15 +51,20 @@ impl Lows {
     /// Whether the lows have been rising until lately, by items that are still in use `now`.
     pub fn keep_rising(&self, now: u64, in_use: usize) -> bool {
         let last = self.past[KEPT - 1];
+        let rise_since = |start: Stretch| last.low.saturating_sub(start.low);
+        let time_since = |start: Stretch| now.saturating_sub(start.end);
+        let is_steep_since = |start: Stretch| rise_since(start) as u64 * STEEP >= time_since(start);
+        let is_long = self.records >= RECORDS_OF_A_SLOW_LEAK && in_use >= self.highest_low / 2;
         let shows_a_leak = |stretches: &[Stretch]| {
-            let first = stretches[0];
-            let (rise, time) = (last.low.saturating_sub(first.low), now.saturating_sub(first.end));
-            let is_steep = rise >= SMALLEST_RISE && rise as u64 * STEEP >= time;
-            let is_long = self.records >= RECORDS_OF_A_SLOW_LEAK && in_use >= self.highest_low / 2;
+            let (first, second) = (stretches[0], stretches[1]);
+            // One stretch can be low by chance, and the first can be the game's start.
+            let keeps_rising = stretches.windows(3).all(|three| three[0].low < three[2].low);
+            let is_steep = is_steep_since(first) && is_steep_since(second);
             first.end > 0
-                && stretches.is_sorted_by(|earlier, later| earlier.low < later.low)
-                && now.saturating_sub(last.end) * 2 <= time
-                && (is_steep && in_use >= rise || is_long)
+                && keeps_rising
+                && rise_since(self.past[KEPT - 2]) > 0
+                && time_since(last) * 2 <= time_since(first)
+                && (is_long || is_steep && (SMALLEST_RISE..=in_use).contains(&rise_since(first)))
         };
         (FEWEST_STRETCHES..=KEPT).any(|count| shows_a_leak(&self.past[KEPT - count..]))
     }
