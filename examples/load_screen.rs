@@ -1,8 +1,9 @@
 //! Two levels that learn their sizes: `cargo run --release --example load_screen`
 //!
 //! Each level is loaded, played and unloaded, and its sizes are saved as TOML under `target/sizes`.
-//! The second round loads them, and creates nothing during play. So does the next run, unless you
-//! delete the files. This example saves after every level, so an edit to a file lasts for one load.
+//! The second round loads them, and creates nothing during play, although the game trims its pools
+//! as it goes. So does the next run, unless you delete the files. This example saves after every
+//! level, so an edit to a file lasts for one load. The third round ends with a warning of low memory.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -13,12 +14,17 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use laya_pool::{Pool, Prewarm, Shared, clear_all, report, reset_stats, shared};
+use laya_pool::{
+    Pool, Prewarm, Shared, clear_all, report, reset_stats, shared, trim_to_bytes, trim_unused,
+};
 
 const FRAME: Duration = Duration::from_millis(16);
 /// The part of each frame of the load screen that goes to making items.
 const SLICE: Duration = Duration::from_millis(4);
 const FRAMES_OF_PLAY: usize = 60;
+const FRAMES_PER_TRIM: usize = 10;
+/// The bytes that idle items may keep after a warning of low memory.
+const BUDGET: usize = 2 << 20;
 /// What a level pre-warms of each pool before it has learned better.
 const DEFAULT_SIZE: usize = 4;
 /// Each level's name, and how many enemies it spawns in a frame.
@@ -38,6 +44,10 @@ impl Asset {
         Self { samples, frames_left: 0 }
     }
 
+    fn weight(&self) -> usize {
+        self.samples.capacity() * size_of::<f32>()
+    }
+
     /// Plays one frame, and tells whether it was the last.
     fn play(&mut self) -> bool {
         self.frames_left -= 1;
@@ -55,7 +65,7 @@ impl Game {
     fn load_screen(&self, sizes: &Sizes) {
         let plan =
             Prewarm::new().pool(&self.sounds, DEFAULT_SIZE).pool(&self.enemies, DEFAULT_SIZE);
-        let mut plan = plan.sizes(sizes);
+        let mut plan = plan.sizes(sizes).keep_through_trims();
         let style = ProgressStyle::with_template("loading {wide_bar} {percent}%");
         let bar = ProgressBar::new(1_000).with_style(style.expect("it is valid"));
 
@@ -74,7 +84,7 @@ impl Game {
     /// Returns the worst frame's time.
     fn play(&self, spawns_per_frame: usize) -> Duration {
         let (mut sounds, mut enemies) = (Vec::new(), Vec::new());
-        let frame = |_| {
+        let frame = |frame| {
             let start = Instant::now();
             for _ in 0..spawns_per_frame {
                 enemies.push(self.enemies.get_with(|enemy| enemy.frames_left = 15));
@@ -82,6 +92,9 @@ impl Game {
             }
             laya_pool::recover_if(&mut sounds, Asset::play);
             shared::recover_if(&mut enemies, Asset::play);
+            if frame % FRAMES_PER_TRIM == 0 {
+                trim_unused();
+            }
             start.elapsed()
         };
         let worst = (0..FRAMES_OF_PLAY).map(frame).max().unwrap_or_default();
@@ -106,17 +119,18 @@ fn play_level(game: &Game, spawns_per_frame: usize, file: &Path) -> Result<Strin
     let report = report();
     fs::create_dir_all(file.parent().ok_or("it has no folder")?)?;
     fs::write(file, toml::to_string(&report.sizes())?)?;
-    clear_all();
     let created: u64 = report.signs.iter().map(|row| row.stats.misses).sum();
     Ok(format!("{created:3} items created during play, worst frame {worst:.2?}"))
 }
 
 fn main() -> ExitCode {
     let game = Game {
-        sounds: Pool::builder("Sound", Asset::bake).build(),
-        enemies: shared::Pool::builder("Enemy", || Shared::new(Asset::bake())).build(),
+        sounds: Pool::builder("Sound", Asset::bake).weigh(Asset::weight).build(),
+        enemies: shared::Pool::builder("Enemy", || Shared::new(Asset::bake()))
+            .weigh(Asset::weight)
+            .build(),
     };
-    for round in 1..=2 {
+    for round in 1..=3 {
         for (level, spawns_per_frame) in LEVELS {
             let file = PathBuf::from(format!("target/sizes/{level}.toml"));
             match play_level(&game, spawns_per_frame, &file) {
@@ -126,6 +140,11 @@ fn main() -> ExitCode {
                     return ExitCode::FAILURE;
                 }
             }
+            if round == 3 {
+                print!("{}", report());
+                println!("low memory: {} bytes freed\n", trim_to_bytes(BUDGET));
+            }
+            clear_all();
         }
     }
     ExitCode::SUCCESS

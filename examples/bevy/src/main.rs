@@ -97,10 +97,10 @@ fn unload(mut commands: Commands, bullets: Query<Entity, With<Trail>>) {
 
 fn learn(mut campaign: ResMut<Campaign>, trails: Res<Trails>) {
     // The report is on every pool in the process, and the other world has its own sizes.
-    let mut report = report();
-    report.signs.retain(|row| row.sign == trails.0.sign());
+    let ours = report().signs.into_iter().filter(|row| row.sign == trails.0.sign());
+    let sizes = ours.filter_map(|row| Some((row.label?, row.suggested_prewarm))).collect();
     let level = campaign.level().expect("a level was being played");
-    campaign.sizes.insert(level, report.sizes());
+    campaign.sizes.insert(level, sizes);
     campaign.hit_rates.extend(trails.0.stats().hit_rate());
     trails.0.clear();
 }
