@@ -1,0 +1,10 @@
+// Runs the prefab example as wasm, and calls a module again after it has trapped.
+import assert from "node:assert/strict";
+import { build, load } from "./build.mjs";
+
+assert.equal(load(build("release", "prefabs")).main(0, 0), 0);
+
+const module = load(build("release"));
+assert.throws(module.trap, WebAssembly.RuntimeError);
+assert.equal(module.idle_after_a_guard(), 1);
+console.log("wasm: the prefabs made no node in play, and guards work after a trap");
