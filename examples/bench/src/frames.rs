@@ -19,7 +19,7 @@ const SIGN: &str = "resources/prefabs/level_1/things/thing.lh";
 
 /// What mimalloc does as the global allocator, without making it so for the others.
 #[derive(Clone, Copy, Default)]
-struct Mi;
+pub struct Mi;
 
 // SAFETY: each call goes to mimalloc, which accepts any layout, with the layout unchanged.
 unsafe impl Allocator for Mi {
@@ -32,6 +32,18 @@ unsafe impl Allocator for Mi {
     #[inline]
     unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
         unsafe { MiMalloc.dealloc(block.as_ptr(), layout) }
+    }
+
+    #[inline]
+    unsafe fn grow(
+        &self,
+        block: NonNull<u8>,
+        old: Layout,
+        new: Layout,
+    ) -> Result<NonNull<[u8]>, AllocError> {
+        // A vector, which is all that grows here, keeps its alignment.
+        let block = unsafe { MiMalloc.realloc(block.as_ptr(), old, new.size()) };
+        Ok(NonNull::slice_from_raw_parts(NonNull::new(block).ok_or(AllocError)?, new.size()))
     }
 }
 

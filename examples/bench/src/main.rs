@@ -6,6 +6,8 @@ mod contenders;
 mod first_wave;
 mod frames;
 mod measure;
+mod plans;
+mod rollback;
 mod round_trips;
 mod scale;
 mod spawners;
@@ -14,12 +16,13 @@ mod workloads;
 
 use std::error::Error;
 
-const USAGE: &str =
-    "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [spawners] [scale] [waits]";
+const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [rollback] [plans] [spawners] [scale] [waits]";
 const ROUND_TRIPS: &str = "round-trips";
-const OTHER_PARTS: [(&str, fn()); 5] = [
+const OTHER_PARTS: [(&str, fn()); 7] = [
     ("first-wave", first_wave::run),
     ("frames", frames::run),
+    ("rollback", rollback::run),
+    ("plans", plans::run),
     ("spawners", spawners::run),
     ("scale", scale::run),
     ("waits", waits::run),

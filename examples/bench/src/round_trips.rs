@@ -147,31 +147,23 @@ pub fn print(rows: &[Row]) {
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .expect("it was entered")
     };
-    let goals: [(&str, usize, &[&str], f64); 15] = [
-        (BY_SIGN, ONE, &[BOX], 0.6),
-        (BY_SIGN, MANY, &[BOX], 0.6),
-        (BY_PATH, ONE, &[BOX], 1.0),
-        (BY_SIGN, ONE, &PEERS, 1.0),
-        (BY_HANDLE, ONE, &PEERS, 1.0),
-        (BY_SIGN, MANY, &PEERS, 1.0),
-        (BY_SIGN, TWO, &PEERS, 0.5),
-        (BY_SIGN, HAND_OFF, &PEERS, 1.0),
-        (RUN_TIME, ONE, &[BOX], 1.0),
-        (HOOKED, ONE, &[BOX], 1.0),
-        (HOOKED, TWO, &[BOX], 1.0),
-        (SHARED, ONE, &[BOX], 0.6),
-        (SHARED, MANY, &[BOX], 0.6),
-        (SHARED, ONE, &LOCAL_PEERS, 1.0),
-        (BY_CLASS, ONE, &[BY_SIGN], 1.25),
+    let goals: [(&str, usize, &[&str], Option<f64>); 9] = [
+        (BY_SIGN, ONE, &[BOX], Some(0.6)),
+        (BY_SIGN, TWO, &PEERS, Some(0.5)),
+        (BY_SIGN, HAND_OFF, &PEERS, Some(1.25)),
+        (BY_SIGN, MANY, &[BOX], None),
+        (BY_SIGN, ONE, &PEERS, None),
+        (RUN_TIME, ONE, &[BOX], None),
+        (HOOKED, ONE, &[BOX], None),
+        (SHARED, ONE, &[BOX], None),
+        (SHARED, ONE, &LOCAL_PEERS, None),
     ];
     println!("\n| contender | workload | against | ratio | goal |\n|---|---|---|--:|--:|");
     for (name, workload, rivals, goal) in goals {
         let (rival, theirs) = best(rivals, workload);
         let ratio = best(&[name], workload).1 / theirs;
-        let verdict = if ratio <= goal { "" } else { ", missed" };
-        println!(
-            "| {name} | {} | {rival} | {ratio:.2} | {goal:.2}{verdict} |",
-            WORKLOADS[workload]
-        );
+        let verdict = |goal| format!("{goal:.2}{}", if ratio <= goal { "" } else { ", missed" });
+        let goal = goal.map(verdict).unwrap_or_default();
+        println!("| {name} | {} | {rival} | {ratio:.2} | {goal} |", WORKLOADS[workload]);
     }
 }

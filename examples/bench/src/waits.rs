@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::contenders::{BoxNew, BySign, Contender, MutexMap};
+use crate::contenders::{BoxNew, BySign, Contender, Item, MutexMap};
 use crate::measure::{Trial, interleave};
 
 const BUSY_THREADS: usize = 8;
@@ -44,6 +44,15 @@ fn from_peak(peak: usize) -> [f64; 1] {
     worst_wait(&BySign)
 }
 
+/// Starts the pool anew as a level does, with pre-warmed items that have never been in use.
+fn from_load() -> [f64; 1] {
+    laya_pool::remove_by_sign("Bullet");
+    laya_pool::prewarm("Bullet", 4 * BUSY_THREADS, Item::default);
+    laya_pool::reset_stats();
+    laya_pool::trim_unused();
+    worst_wait(&BySign)
+}
+
 pub fn run() {
     let mutex = MutexMap::new();
     let (names, mut trials): (Vec<_>, Vec<Trial<'_, 1>>) = [
@@ -51,6 +60,7 @@ pub fn run() {
             "laya-pool, below an earlier peak",
             Box::new(|| from_peak(4 * BUSY_THREADS)) as Trial<'_, 1>,
         ),
+        ("laya-pool, after a load, a reset and a trim", Box::new(from_load)),
         ("laya-pool, from empty", Box::new(|| from_peak(0))),
         ("std `Mutex`", Box::new(|| worst_wait(&mutex))),
         ("`Box::new`, which shares no lock", Box::new(|| worst_wait(&BoxNew))),

@@ -1,0 +1,142 @@
+//! Frames shaped like rollback netcode's: short vectors and strings that grow by pushing, of which
+//! some are cloned into a history.
+
+use std::collections::VecDeque;
+use std::hint::black_box;
+use std::sync::LazyLock;
+
+use allocator_api2::vec::Vec as VecIn;
+use laya_pool::recycle::Recycled;
+use poolshark::global::{GPooled, Pool as SharkPool};
+use poolshark::local::LPooled;
+
+use crate::frames::Mi;
+use crate::measure::{Trial, interleave, nanos_per};
+
+const FRAMES: usize = 500;
+const STRUCTS: usize = 36;
+const HISTORY: usize = 8;
+const POOL_SIZE: usize = 1_024;
+
+/// A growing list. Text is a list of bytes for every contender, since a `String` takes no allocator.
+trait List<T> {
+    fn take(capacity: usize) -> Self;
+    fn add(&mut self, items: &[T]);
+    fn items(&self) -> &[T];
+}
+
+macro_rules! list {
+    ($list:ty, $take:expr) => {
+        list!(u8, $list, $take);
+        list!(u64, $list, $take);
+    };
+    ($element:ty, $list:ty, $take:expr) => {
+        const _: () = {
+            type T = $element;
+            impl List<T> for $list {
+                #[inline]
+                fn take(capacity: usize) -> Self {
+                    let mut list: Self = $take;
+                    list.reserve(capacity);
+                    list
+                }
+
+                #[inline]
+                fn add(&mut self, items: &[T]) {
+                    self.extend_from_slice(items);
+                }
+
+                #[inline]
+                fn items(&self) -> &[T] {
+                    self
+                }
+            }
+        };
+    };
+}
+
+struct Clearing;
+
+impl<T> opool::PoolAllocator<Vec<T>> for Clearing {
+    fn allocate(&self) -> Vec<T> {
+        Vec::new()
+    }
+
+    fn reset(&self, list: &mut Vec<T>) {
+        list.clear();
+    }
+}
+
+type Opool<T> = opool::RefGuard<'static, Clearing, Vec<T>>;
+type Mimalloc<T> = VecIn<T, Mi>;
+
+list!(Vec<T>, Vec::new());
+list!(Mimalloc<T>, VecIn::new_in(Mi));
+list!(Recycled<Vec<T>>, Recycled::default());
+list!(LPooled<Vec<T>>, LPooled::take());
+list!(GPooled<Vec<T>>, {
+    static POOL: LazyLock<SharkPool<Vec<T>>> = LazyLock::new(|| SharkPool::new(POOL_SIZE, 4_096));
+    POOL.take()
+});
+list!(Opool<T>, {
+    static POOL: LazyLock<opool::Pool<Clearing, Vec<T>>> =
+        LazyLock::new(|| opool::Pool::new(POOL_SIZE, Clearing));
+    POOL.get()
+});
+
+fn copy<T, L: List<T>>(list: &L) -> L {
+    let mut copy = L::take(list.items().len());
+    copy.add(list.items());
+    copy
+}
+
+fn build<I: List<u64>, L: List<u8>>(seed: usize) -> (I, L) {
+    let (mut inputs, mut log) = (I::take(0), L::take(0));
+    (0..2 + seed % 23).for_each(|input| inputs.add(&[input as u64]));
+    (0..1 + seed % 7).for_each(|_| log.add(black_box(b"moved; ")));
+    (inputs, log)
+}
+
+/// Nanoseconds for a frame, and for one small vector of known capacity.
+fn trial<I: List<u64> + 'static, L: List<u8> + 'static>() -> Trial<'static, 2> {
+    let (mut history, mut now) =
+        (VecDeque::from_iter((0..HISTORY).map(|_| Vec::new())), Vec::new());
+    Box::new(move || {
+        let frame = |frame: usize| {
+            now.extend((0..STRUCTS).map(|at| build::<I, L>(frame + at)));
+            history.rotate_left(1);
+            let saved = &mut history[HISTORY - 1];
+            saved.clear();
+            saved.extend(now.iter().step_by(3).map(|(inputs, log)| (copy(inputs), copy(log))));
+            black_box(&mut now).clear();
+        };
+        let small = |_| black_box(&mut I::take(4)).add(&[1, 2, 3, 4]);
+        [
+            nanos_per(FRAMES, || (0..FRAMES).for_each(frame)),
+            nanos_per(100 * FRAMES, || (0..100 * FRAMES).for_each(small)),
+        ]
+    })
+}
+
+pub fn run() {
+    let (names, mut trials): (Vec<_>, Vec<_>) = [
+        ("`Recycled`", trial::<Recycled<Vec<_>>, Recycled<Vec<_>>>()),
+        ("`Vec`", trial::<Vec<_>, Vec<_>>()),
+        ("`Vec`, mimalloc", trial::<Mimalloc<_>, Mimalloc<_>>()),
+        ("opool", trial::<Opool<_>, Opool<_>>()),
+        ("poolshark", trial::<GPooled<Vec<_>>, GPooled<Vec<_>>>()),
+        ("poolshark, local", trial::<LPooled<Vec<_>>, LPooled<Vec<_>>>()),
+    ]
+    .into_iter()
+    .unzip();
+    let times = interleave(21, &mut trials);
+    println!("| ns | a frame | one small vector of known capacity |\n|---|--:|--:|");
+    for (name, [frame, small]) in names.into_iter().zip(&times) {
+        let [ours, our_small] = times[0];
+        println!(
+            "| {name} | {frame:.0} ({:.2}) | {small:.1} ({:.2}) |",
+            ours / frame,
+            our_small / small
+        );
+    }
+}
