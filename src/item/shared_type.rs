@@ -51,6 +51,7 @@ pub struct Casts<T: ?Sized> {
     /// Makes sure that `to_node` works on the item.
     pub(crate) prepare: fn(&Shared<T>),
     /// It also gives the marker the ticket, unless that is empty.
+    #[expect(clippy::type_complexity, reason = "it is the signature of a function")]
     pub(crate) to_node: fn(Rc<dyn AnyNode>, Ticket<SharedKind>) -> Rc<Node<T>>,
     pub(crate) is_ready: fn(&Rc<dyn AnyNode>) -> bool,
     /// For the value of an owned item, which is never filed as a trait object.

@@ -59,7 +59,10 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
     /// Panics if the count is past the limit.
     pub fn check(&self) {
         if self.count > MOST_ITEMS {
-            self.target.with_key(|key| Some(TopUp::check(key, self.count)));
+            self.target.with_key(|key| {
+                TopUp::check(key, self.count);
+                Some(())
+            });
         }
     }
 

@@ -129,9 +129,9 @@ fn a_panic_in_reset_destroys_the_value_and_leaves_the_counts_right() {
     }
     let sign = sign();
     let at_drop = || Touchy::spoil(&mut Recycled::<Touchy>::take(&sign));
-    assert!(std::panic::catch_unwind(at_drop).is_err());
+    assert_eq!(panic_of(at_drop), "in reset");
     recover(&sign, Box::new(Touchy(true)));
-    assert!(std::panic::catch_unwind(|| Recycled::<Touchy>::take(&sign)).is_err());
+    assert_eq!(panic_of(|| Recycled::<Touchy>::take(&sign)), "in reset");
     assert_eq!(stats(&sign).total, 0);
 }
 

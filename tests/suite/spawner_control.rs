@@ -142,8 +142,8 @@ for_both_kinds! {
     fn a_huge_count_panics_before_anything_is_taken() {
         let (pool, mut items) = (numbered(&sign()), Vec::new());
         let mut multi = MultiPool::builder().with(pool.clone()).build(Sequence::new()).unwrap();
-        // The first overflows, and no machine has the memory for the second.
-        for count in [usize::MAX, usize::MAX >> 8] {
+        // The first overflows, and no machine has the memory for the second, unless `usize` is narrow.
+        for count in [usize::MAX, usize::try_from(u64::MAX >> 8).unwrap_or(usize::MAX)] {
             for message in [
                 panic_of(|| pool.get_many(count, &mut items)),
                 panic_of(|| multi.get_many(count, &mut items)),

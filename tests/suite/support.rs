@@ -77,9 +77,17 @@ pub fn fail(message: &'static str) -> ! {
 /// Runs `job`, which must panic, and returns the message.
 #[track_caller]
 pub fn panic_of<R>(job: impl FnOnce() -> R) -> String {
+    needs_unwinding();
     let payload = catch_unwind(AssertUnwindSafe(job)).err().expect("it should panic");
     let text = payload.downcast_ref::<&str>().map(ToString::to_string);
     text.or_else(|| payload.downcast_ref::<String>().cloned()).unwrap()
+}
+
+/// Where a panic cannot be caught, the runner takes this one for a skip.
+pub fn needs_unwinding() {
+    if cfg!(not(panic = "unwind")) {
+        panic!("this test needs unwinding");
+    }
 }
 
 /// Runs `job`, and returns the warnings that it logged on this thread.

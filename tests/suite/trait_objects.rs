@@ -54,6 +54,7 @@ fn idle(sign: &str) -> (usize, usize) {
 
 #[test]
 fn a_node_goes_back_among_the_nodes_whichever_handle_recovers_it() {
+    #[expect(clippy::type_complexity, reason = "it is a list of functions")]
     let ways: [fn(&str, &Shared<dyn Node>); 9] = [
         |sign, node| _ = recover(sign, node),
         |sign, node| _ = node.borrow().die(sign),
