@@ -1,5 +1,5 @@
 //! Races through the real registry, under the model checker:
-//! `RUSTFLAGS="--cfg laya_pool_loom" cargo test --release --test loom`
+//! `RUSTFLAGS="--cfg laya_pool_loom" cargo test --release --lib --test loom`
 #![cfg(laya_pool_loom)]
 
 use std::sync::Arc;
@@ -292,5 +292,15 @@ fn threads_that_share_a_shard_join_a_lane_together() {
         other.join().unwrap();
         let stats = stats("a");
         assert_eq!((kept, stats.idle, stats.in_use, stats.peak_in_use), (Recovered::Kept, 2, 0, 2));
+    });
+}
+
+#[test]
+fn a_trim_to_bytes_against_a_take_and_a_recover_loses_no_item() {
+    check_up_to(3, || {
+        let token = warm(2);
+        let (freed, _) = race(|| trim_to_bytes(size_of::<Token>()), || take().map(Pooled::release));
+        let (stats, left) = (stats("a"), Arc::strong_count(&token) - 1);
+        assert_eq!((stats.idle, stats.in_use, left + freed / size_of::<Token>()), (left, 0, 2));
     });
 }

@@ -73,7 +73,7 @@ macro_rules! weak {
         }
 
         impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for $from {
-            #[cfg_attr(not(debug_assertions), inline(always))]
+            #[inline]
             fn recover_at(self, to: &To<'_, SharedKind>) -> Recovered {
                 match self.into_item() {
                     Ok(item) => item.recover_to(to),

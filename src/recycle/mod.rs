@@ -75,7 +75,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
     }
 
     /// It resets again, since a plain recover or a pre-warm can put a full value in the pool.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
     fn take_at(to: &To<'_, OwnedKind>) -> Self
     where

@@ -36,7 +36,8 @@ macro_rules! list {
             impl List<T> for $list {
                 #[inline]
                 fn take(capacity: usize) -> Self {
-                    let mut list: Self = $take;
+                    let take: fn() -> Self = || $take;
+                    let mut list = take();
                     list.reserve(capacity);
                     list
                 }
