@@ -8,7 +8,6 @@ source .ci/install.sh
 RUST=1.93.1
 ARM=aarch64-unknown-linux-gnu
 CHECKED=(aarch64-linux-android aarch64-apple-ios aarch64-apple-darwin x86_64-pc-windows-msvc)
-TESTS=(--test suite --test memory --test bytes)
 use_rust "$RUST" rust-src "$ARM" "${CHECKED[@]}"
 export CARGO_TARGET_DIR=$PWD/target/platforms
 mkdir -p "$CARGO_TARGET_DIR"
@@ -17,8 +16,10 @@ export CARGO_PROFILE_DEV_DEBUG=false
 
 # Takes a platform's name, and the arguments of its `cargo test`.
 run_tests() {
-  local log=$CARGO_TARGET_DIR/$1.log count
-  cargo test --locked --no-fail-fast "${@:2}" >"$log" 2>&1 || { grep -v '\.\.\. ok' "$log" && exit 1; }
+  local log=$CARGO_TARGET_DIR/$1.log count test=(cargo test --locked --no-fail-fast "${@:2}")
+  # The memory tests make millions of calls, and do not depend on the size of a frame.
+  { "${test[@]}" --test suite && "${test[@]}" --test memory --test bytes --config profile.dev.package.laya-pool.opt-level=1; } \
+    >"$log" 2>&1 || { grep -v '\.\.\. ok' "$log" && exit 1; }
   count=$(awk '/^test result: ok/ { sum += $4 } END { print sum + 0 }' "$log")
   echo "$1: $count tests passed"
   [ "$count" -gt 0 ]
@@ -43,7 +44,7 @@ windows() {
   done
   install -D -t "$sysroot/lib/rustlib/$target/lib" "$extras"/rs{begin,end}.o
   export WINEPREFIX=$extras/wine WINEPATH=$extras WINEDEBUG=-all CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
-  run_tests_with_own_std windows --target "$target" "${TESTS[@]}"
+  run_tests_with_own_std windows --target "$target"
   grep -q 'calls_from_a_thread_locals_destructor.* ok' "$CARGO_TARGET_DIR/windows.log"
 }
 
@@ -52,7 +53,8 @@ arm() {
   need aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-  run_tests arm --target "$ARM" "${TESTS[@]}"
+  # Emulation is ten times slower, so the model tries fewer programs.
+  PROPTEST_CASES=100 run_tests arm --target "$ARM"
 }
 
 i686() {
@@ -60,7 +62,7 @@ i686() {
   need i686-linux-gnu-gcc gcc-i686-linux-gnu libc6-dev-i386-cross
   export CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_LINKER=i686-linux-gnu-gcc
   export CARGO_TARGET_I686_UNKNOWN_LINUX_GNU_RUNNER="$libraries/ld-linux.so.2 --library-path $libraries"
-  run_tests_with_own_std i686 --target i686-unknown-linux-gnu "${TESTS[@]}"
+  run_tests_with_own_std i686 --target i686-unknown-linux-gnu
 }
 
 wasm() {
@@ -69,7 +71,7 @@ wasm() {
   [ -f "$libc/libc.a" ] || need wasi-libc wasi-libc
   install -D -t "$(rustc --print sysroot)/lib/rustlib/$target/lib/self-contained" "$libc"/{crt1-command.o,libc.a}
   export CARGO_TARGET_WASM32_WASIP1_RUNNER="node --no-warnings $PWD/.ci/wasi-tests.mjs"
-  BUILD_STD=std,panic_abort run_tests_with_own_std wasm --target "$target" "${TESTS[@]}"
+  BUILD_STD=std,panic_abort run_tests_with_own_std wasm --target "$target"
   grep -q '^test laya::.* ok' "$CARGO_TARGET_DIR/wasm.log"
 }
 
