@@ -36,21 +36,30 @@
 //! An item comes as a [`Pooled<T>`], which works like a `Box<T>`. Any `'static + Send` type will do.
 //! Dropping it destroys it, so recover what you want reused.
 //!
-//! # Everything else is optional
+//! # What most games add
 //!
 //! | if you want | see |
 //! |---|---|
 //! | items with many handles, that recover themselves or are not `Send` | [`shared`] |
 //! | a limit on idle items, code that resets them, or a pool of your own | [`Pool`] |
+//! | vectors and strings that are reused, in any struct | [`recycle`] |
 //! | an item that goes back by itself when it is dropped | [`Guard`] |
 //! | pools filled during a load screen | [`prewarm()`], [`Prewarm`] |
-//! | memory back from pools that have gone quiet | [`trim_unused`] |
+//! | memory back from quiet pools, or at once | [`trim_unused`], [`trim_to_bytes`] |
 //! | counts, and sizes learned from play | [`stats()`], [`report()`] |
 #![cfg_attr(
     feature = "spawn",
     doc = "| random enemies, spawn points and timed despawns | [`spawn`] |"
 )]
 //! | help with a port, recipes, the guarantees or the figures | the [`guide`] |
+//!
+//! # Names that you rarely write
+//!
+//! | they are | names |
+//! |---|---|
+//! | what calls return | [`PoolBuilder`], [`SignPool`], [`PoolSign`], [`Recovered`], [`Stats`], [`Progress`], [`Loader`], [`Report`], [`SignReport`], [`Remark`] |
+//! | bounds that the crate implements for you | [`Recoverable`], [`AnyPool`] |
+//! | for trait objects only | [`Class`], [`SharedType`], [`upcast!`] |
 
 #![forbid(unsafe_code)]
 
