@@ -70,9 +70,10 @@ wasm() {
   need node nodejs
   [ -f "$libc/libc.a" ] || need wasi-libc wasi-libc
   install -D -t "$(rustc --print sysroot)/lib/rustlib/$target/lib/self-contained" "$libc"/{crt1-command.o,libc.a}
-  export CARGO_TARGET_WASM32_WASIP1_RUNNER="node --no-warnings $PWD/.ci/wasi-tests.mjs"
+  # Node 20 can crash if it collects garbage during a fast call into WASI.
+  export CARGO_TARGET_WASM32_WASIP1_RUNNER="node --no-warnings --no-turbo-fast-api-calls $PWD/.ci/wasi-tests.mjs"
   BUILD_STD=std,panic_abort run_tests_with_own_std wasm --target "$target"
-  grep -q '^test laya::.* ok' "$CARGO_TARGET_DIR/wasm.log"
+  grep -q '^test laya::every_recorded_answer_matches ... ok' "$CARGO_TARGET_DIR/wasm.log"
 }
 
 checked() {

@@ -4,7 +4,10 @@ import { tmpdir } from "node:os";
 import { WASI } from "node:wasi";
 
 // What a test prints when it asks for something that the platform lacks.
-const LACKS = { threads: /failed to spawn thread|can't spawn/, unwinding: /this test needs unwinding/ };
+const LACKS = {
+  threads: /operation not supported on this platform|number of hardware threads is not known/,
+  unwinding: /this test needs unwinding/,
+};
 
 const module = new WebAssembly.Module(readFileSync(process.argv[2]));
 const folder = mkdtempSync(`${tmpdir()}/wasi-tests-`);

@@ -65,17 +65,21 @@ fn every_recorded_answer_matches() {
         include_str!("laya-trace.txt").lines().filter(|line| !line.starts_with('#')).collect();
     let mut replayed = 0;
     for run in lines.split(|line| *line == "reset") {
-        // A new thread starts from empty shared pools.
-        std::thread::scope(|scope| {
-            scope.spawn(|| {
-                let mut objects = Objects::default();
-                for line in run {
-                    let (call, expected) = line.split_once(" -> ").unwrap_or((line, ""));
-                    replayed += 1;
-                    assert_eq!(objects.answer(call), expected, "call {replayed}: {line}");
-                }
-            });
-        });
+        let mut replay = || {
+            let mut objects = Objects::default();
+            for line in run {
+                let (call, expected) = line.split_once(" -> ").unwrap_or((line, ""));
+                replayed += 1;
+                assert_eq!(objects.answer(call), expected, "call {replayed}: {line}");
+            }
+        };
+        // A new thread starts from empty shared pools. On wasm, the test has the process to itself.
+        if cfg!(target_family = "wasm") {
+            replay();
+            laya_pool::signs().iter().for_each(|sign| _ = laya_pool::remove_by_sign(sign));
+        } else {
+            crate::support::elsewhere(replay);
+        }
     }
     assert_eq!(replayed, 1188);
 }

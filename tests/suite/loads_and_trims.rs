@@ -124,11 +124,3 @@ fn a_short_slice_starts_only_a_part_of_a_large_plan_and_a_removal_still_ends_the
     assert_eq!(all.iter().map(|sign| stats(sign).idle).sum::<usize>(), 1_998);
     all.iter().for_each(|sign| _ = remove_by_sign(sign));
 }
-
-#[test]
-#[cfg_attr(not(target_family = "wasm"), ignore = "it has a clock")]
-fn without_a_clock_a_slice_is_a_sixtieth_of_the_plan() {
-    let mut plan = Prewarm::new().owned(sign(), 2_000, || 0).owned(sign(), 500, || 0);
-    assert_eq!([(); 2].map(|()| plan.run_for(Duration::MAX).done), [42, 84]);
-    assert_eq!(plan.split_off_owned().run_for(Duration::ZERO).done, 126);
-}

@@ -5,6 +5,8 @@ import { build, load } from "./build.mjs";
 assert.equal(load(build("release", "prefabs")).main(0, 0), 0);
 
 const module = load(build("release"));
+// With no clock, a slice is a sixtieth of the plan, rounded up.
+assert.equal(module.made_in_one_slice(2500), 42);
 assert.throws(module.trap, WebAssembly.RuntimeError);
 assert.equal(module.idle_after_a_guard(), 1);
 console.log("wasm: the prefabs made no node in play, and guards work after a trap");

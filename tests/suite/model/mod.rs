@@ -232,6 +232,7 @@ fn run(seed: u64, share: u32, test: impl Fn(Vec<Op>) -> Result<(), TestCaseError
 
 #[test]
 fn the_pools_agree_with_the_model() {
+    crate::support::needs_unwinding();
     run(1, 1, |ops| check(ops, ""));
 }
 

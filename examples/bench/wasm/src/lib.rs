@@ -1,8 +1,9 @@
 //! The loops that `bench.mjs` times, and the calls that `check.mjs` makes.
 
 use std::hint::black_box;
+use std::time::Duration;
 
-use laya_pool::{Pooled, Shared, get_item_by_class, recover, shared, stats, upcast};
+use laya_pool::{Pooled, Prewarm, Shared, get_item_by_class, recover, shared, stats, upcast};
 
 struct Item([u64; 8]);
 
@@ -88,4 +89,9 @@ pub extern "C" fn trap() {
 pub extern "C" fn idle_after_a_guard() -> usize {
     drop(Pooled::guard(get_item_by_class::<Item>("guarded")));
     stats("guarded").idle
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn made_in_one_slice(planned: usize) -> usize {
+    Prewarm::new().owned("planned", planned, Item::default).run_for(Duration::MAX).done
 }
