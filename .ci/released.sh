@@ -42,3 +42,10 @@ END
   echo "$release: $count tests passed, and its examples ran"
   [ "$count" -gt 0 ]
 ); done
+
+# It takes over ten minutes to build, so it runs only where it is installed.
+if cargo semver-checks --version >/dev/null 2>&1; then
+  cargo semver-checks --baseline-rev "${RELEASES[-1]}" --release-type minor --default-features
+else
+  echo "semver: not checked, since cargo-semver-checks is not installed"
+fi
