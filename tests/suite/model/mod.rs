@@ -74,6 +74,8 @@ enum Op {
     CreateByClass(Key),
     PoolGet(Key, usize),
     GetIdle(Key),
+    /// Takes and drops a `Recycled`, of a key that is not shared.
+    Recycle(Key),
     /// So many spawns, with at most two live.
     Spawn(Key, usize),
     /// A round trip through a private pool with that sign as its label, which is then dropped.
@@ -205,6 +207,7 @@ fn op() -> impl Strategy<Value = Op> {
         1 => (key(), 0..7_usize).prop_map(|(key, goal)| Op::Plan(key, goal)),
         1 => (key(), 0..7_usize).prop_map(|(key, goal)| Op::KeptPlan(key, goal)),
         3 => (key(), settings).prop_map(|(key, settings)| Op::Configure(key, settings)),
+        2 => key().prop_map(|key| Op::Recycle(Key { shared: false, ..key })),
         1 => key().prop_map(Op::Retain),
         1 => key().prop_map(Op::ForEach),
         1 => (sign(), 0..3_usize, trap()).prop_map(|(sign, len, trap)| Op::Truncate(sign, len, trap)),

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use laya_pool::recycle::{Recycled, Reset};
 use laya_pool::spawn::Spawner;
 use laya_pool::{
     Pooled, Prewarm, Shared, get_pool_by_sign, recover, recover_by_class, register_class,
@@ -48,6 +49,10 @@ impl<const SECOND: bool> Default for Value<SECOND> {
         call(Callback::Factory, 0);
         Self::new()
     }
+}
+
+impl<const SECOND: bool> Reset for Value<SECOND> {
+    fn reset(&mut self) {}
 }
 
 impl<const SECOND: bool> Drop for Value<SECOND> {
@@ -291,6 +296,7 @@ impl Real {
             Op::Spawn(key, count) => with!(key, {
                 Spawner::new(self.handle::<Pool<V>>(key)).max_live(2).spawn_many(count);
             }),
+            Op::Recycle(key) => with!(key, { drop(Recycled::<V>::take(name(key.sign))) }),
             Op::Private(key) => with!(key, {
                 let pool = Pool::builder(name(key.sign), || made(V::default())).private();
                 let pool = pool.on_destroy(|value| call(Callback::Destroy, value.0)).build();

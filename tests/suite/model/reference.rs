@@ -422,6 +422,11 @@ impl Model {
                 live.into_iter().for_each(|item| _ = self.release(item));
                 Answer::Nothing
             }
+            Op::Recycle(key) => {
+                self.answer(Op::GetOrCreate(key, None));
+                self.recover_held(Way::Release, self.held.len() - 1);
+                Answer::Nothing
+            }
             Op::Private(_) => {
                 let item = self.factory().unwrap();
                 self.call(Callback::Destroy, item);
