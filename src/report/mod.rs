@@ -78,6 +78,10 @@ pub struct SignReport {
 ///
 /// Print it after a play-through, before you clear or remove the signs.
 ///
+/// # Panics
+///
+/// If a pool's [`weigh`](crate::PoolBuilder::weigh) does. Its items stay.
+///
 /// ```
 /// use laya_pool::{RemarkKind, get_item_by_class, prewarm, recover, report};
 ///
