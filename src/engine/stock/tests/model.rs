@@ -6,6 +6,7 @@ use std::thread;
 use fastrand::Rng;
 
 use super::*;
+use crate::engine::stock::Part;
 
 #[derive(Default)]
 struct Model {
@@ -37,7 +38,7 @@ impl Model {
 
     fn act(&mut self, stock: &Numbers, rng: &mut Rng) {
         let (len, size) = (self.idle.len(), rng.usize(..12));
-        match rng.u8(..100) {
+        match rng.u8(..104) {
             0..36 => {
                 let item = pop(stock);
                 self.lose(item.as_slice(), len.saturating_sub(1), len.min(1));
@@ -52,6 +53,9 @@ impl Model {
             42..78 if self.held.is_empty() => {}
             42..74 => {
                 let item = self.held.pop().unwrap();
+                let mut shelf = stock.enter();
+                assert_eq!(shelf.has_room(), shelf.room() > 0);
+                drop(shelf);
                 assert_eq!(put(stock, item), len < self.cap);
                 self.idle.extend((len < self.cap).then_some(item));
             }
@@ -89,10 +93,25 @@ impl Model {
                 }
             }
             96..98 => {
-                let loans = stock.lock().lend(crate::engine::stock::Part::ALL);
+                let loans = stock.lock().lend(Part::ALL);
                 assert_eq!(loans.iter().filter(|loan| loan.is_unused).count(), self.fewest);
                 assert_eq!((loans.len(), pop(stock)), (len, None));
                 assert_eq!(stock.lock().restore(loans), []);
+            }
+            98..100 => {
+                let (mut lent, mut unused) = (Vec::new(), 0);
+                for index in 0..3 {
+                    let loans = stock.lock().lend(Part { index, of: 3 });
+                    lent.extend(loans.iter().map(|loan| loan.item));
+                    unused += loans.iter().filter(|loan| loan.is_unused).count();
+                    assert_eq!(stock.lock().restore(loans), []);
+                }
+                assert!(!self.is_ordered || (&lent, unused) == (&self.idle, self.fewest));
+                assert_eq!(lent.len(), len);
+            }
+            100..102 => {
+                stock.lock().count_as_needed(size);
+                self.fewest = self.fewest.min(len.saturating_sub(size));
             }
             _ => assert_eq!(stock.is_empty(), len == 0),
         }
@@ -147,4 +166,19 @@ fn a_pop_passes_over_items_that_are_not_ready_and_a_refused_one_sets_no_peak() {
     drop(shelf);
     assert_eq!(stock.lock().counts(), Counts { idle: 3, in_use: 0, peak: 0, hits: 0 });
     assert_eq!(stock.lock().truncate(0), [0, 2, 3]);
+}
+
+#[test]
+fn a_shelf_tells_how_high_it_has_been_since_it_was_last_asked() {
+    let stock = stock(9);
+    fill(&stock, 0..4);
+    let items = [(); 4].map(|()| pop(&stock).unwrap());
+    let mut shelf = ready(&stock, Need::Put);
+    assert_eq!((shelf.collect_height(), shelf.collect_height()), (4, 0));
+    for &item in &items[..3] {
+        assert!(shelf.has_room());
+        shelf.put(item);
+    }
+    assert!(shelf.pop(|_| true).is_some());
+    assert_eq!(shelf.collect_height(), 3);
 }
