@@ -32,14 +32,19 @@ impl Weights {
 }
 
 pub fn weights<K: Kind>(sign: &str, item_type: ItemType) -> Weights {
-    let found = K::read(|table| {
+    let mut sum = 0;
+    let weigh = K::read(|table| {
         let lane = table.find(sign, item_type.tag())?;
-        Some(lane.weigh().ok_or_else(|| lane.stock.lock().items().map(K::size).sum()))
-    });
-    let weigh = match found.flatten().unwrap_or(Err(0)) {
-        Ok(weigh) => Some(weigh),
-        Err(sum) => return Weights::Sum(sum),
-    };
+        let weigh = lane.weigh();
+        if weigh.is_none() {
+            sum = lane.stock.lock().items().map(K::size).sum();
+        }
+        weigh
+    })
+    .flatten();
+    if weigh.is_none() {
+        return Weights::Sum(sum);
+    }
     Panics::defer(|panics| {
         let mut each = Vec::new();
         for index in 0..PARTS {
