@@ -47,6 +47,13 @@ where
 }
 
 /// Moves the elements out of a recycled `Vec` or `VecDeque`, whose storage then goes back to its pool.
+///
+/// ```
+/// use laya_pool::recycle::Recycled;
+///
+/// assert_eq!(Recycled::from(vec![1_u8, 2]).into_iter().sum::<u8>(), 3);
+/// assert!(Recycled::<Vec<u8>>::default().capacity() >= 2);
+/// ```
 pub struct IntoIter<T: Send + 'static> {
     /// A `Vec` becomes a deque, and an empty deque a `Vec`, without moving anything.
     items: VecDeque<T>,
