@@ -152,7 +152,7 @@ pub fn trim_to_bytes(budget: usize) -> usize {
 /// assert_eq!((stats("Bullet").misses, stats("Bullet").peak_in_use, stats("Bullet").idle), (0, 0, 1));
 /// ```
 pub fn reset_stats() {
-    bulk::signs().iter().for_each(|sign| bulk::reset_stats(sign));
+    bulk::reset_all_stats();
 }
 
 /// Does [`clear_by_sign`], then forgets the sign, its settings and its counts.

@@ -33,8 +33,11 @@ pub struct Stats {
     pub dropped: u64,
     /// Recovers of an item that was already recovered, dead or stale.
     pub ignored: u64,
-    /// Misses while items of another type waited under the sign.
+    /// The misses of the types that have no idle item now, if another type of the sign has some.
     pub mismatches: u64,
+    /// Items that were made during play: for a miss, by `grow_by`, or by hand. An item made by hand
+    /// counts when it is recovered, if the sign has had a take. Pre-warmed items do not count.
+    pub created: u64,
 }
 
 impl Stats {
@@ -52,7 +55,14 @@ impl Stats {
         (takes > 0).then(|| self.hits as f64 / takes as f64)
     }
 
+    /// Adds the counts of one more type under the same sign.
     pub(crate) fn add(&mut self, other: Self) {
+        self.mismatches += match (self.idle, other.idle) {
+            (0, 1..) => self.misses,
+            (1.., 0) => other.misses,
+            _ => 0,
+        };
+        self.created += other.created;
         self.idle += other.idle;
         self.in_use += other.in_use;
         self.total += other.total;
@@ -62,7 +72,6 @@ impl Stats {
         self.discarded += other.discarded;
         self.dropped += other.dropped;
         self.ignored += other.ignored;
-        self.mismatches += other.mismatches;
     }
 }
 

@@ -110,9 +110,13 @@ fn keep_or_discard<K: Kind>(
         std::mem::replace(&mut ticket, Ticket::NONE).redeem();
     } else {
         K::file(&item, lane);
-        if lane.notes().history.adopt(ticket.lane().is_some(), shelf.total()) {
-            let source = ticket.lane().and_then(|lane| lane.sign());
-            lane.notes().history.note_source(source);
+        let source = ticket.lane().and_then(|lane| lane.sign());
+        let history = &mut lane.notes().history;
+        history.adopt(source);
+        history.hits += shelf.collect_hits();
+        // Pushing new items before the first take is how LayaAir games pre-warm.
+        if ticket.lane().is_none() && history.hits + history.misses > 0 {
+            history.make_by_hand(history.misses, shelf.total());
         }
     }
     if let Some((_, Verdict::Refuse)) = vetted {

@@ -13,9 +13,6 @@ pub struct History {
     /// Hits whose item `keep_if` then refused.
     pub false_hits: u64,
     pub misses: u64,
-    /// Misses from before the sign was registered, which its counts leave out.
-    pub early_misses: u64,
-    pub mismatches: u64,
     pub discarded: u64,
     pub dropped: u64,
     pub ignored: u64,
@@ -23,8 +20,8 @@ pub struct History {
     pub unset_handles: u64,
     /// Items that came into use in another way than by a hit, or were in use at the reset.
     pub entered: u64,
-    /// Misses that an item was then made for.
-    pub created: u64,
+    /// The items that a factory made for a miss, or that the user made by hand during play.
+    pub made: u64,
     /// Further items that `grow_by` made.
     pub grown: u64,
     /// Items lost for another reason than the pool's size.
@@ -39,10 +36,8 @@ pub struct History {
     pub load: Option<Load>,
     /// Items that were recovered here, but did not come from here.
     pub adopted: u64,
-    /// The sign that most of those came from, or `None` for items without one.
+    /// The sign that the last of those came from, or `None` if it had no sign.
     pub source: Option<Arc<str>>,
-    source_lead: u64,
-    next_sample: u64,
     /// The most items that the lane has had just after one that was made by hand answered a miss.
     pub demand: usize,
     pub lows: Lows,
@@ -69,39 +64,21 @@ impl History {
     #[inline]
     pub fn admit(&mut self) {
         self.entered += 1;
-        self.answer_miss();
+        self.made += 1;
     }
 
-    /// A new item answers a miss, whether a factory made it or the caller did and recovers it.
-    #[inline]
-    fn answer_miss(&mut self) -> bool {
-        let is_answer = self.created < self.misses + self.early_misses;
-        self.created += u64::from(is_answer);
-        is_answer
+    /// Counts the recover of an item that came from the sign `source`.
+    pub fn adopt(&mut self, source: Option<Arc<str>>) {
+        (self.adopted, self.source) = (self.adopted + 1, source);
     }
 
-    /// Counts a recover of an item from elsewhere. Returns `true` for the few whose source should be
-    /// looked up for `note_source`, which costs as much as the recover.
-    #[inline]
-    pub fn adopt(&mut self, has_sign: bool, total: usize) -> bool {
-        self.adopted += 1;
-        if !has_sign && self.answer_miss() {
+    /// Counts an item that the user made by hand during play, and now recovers. The sign has had
+    /// so many `misses`, and the lane has `total` items without this one.
+    pub fn make_by_hand(&mut self, misses: u64, total: usize) {
+        if self.made < misses {
             self.demand = self.demand.max(total + 1);
         }
-        self.adopted >= self.next_sample
-    }
-
-    pub fn note_source(&mut self, source: Option<Arc<str>>) {
-        // A prime, so that sources which take turns are all seen.
-        self.next_sample = self.adopted + 31;
-        // A majority vote: a source that sends more than half of the items ends up in the lead.
-        if self.source.as_ref().map(Arc::as_ptr) == source.as_ref().map(Arc::as_ptr) {
-            self.source_lead += 1;
-        } else if self.source_lead > 0 {
-            self.source_lead -= 1;
-        } else {
-            (self.source, self.source_lead) = (source, 1);
-        }
+        self.made += 1;
     }
 
     /// Counts an item that was dropped while in use.

@@ -57,12 +57,12 @@ impl Survey {
     }
 
     pub(super) fn is_taken(&self) -> bool {
-        self.stats.hits + self.stats.misses + self.history.early_misses > 0
+        self.stats.hits + self.stats.misses > 0
     }
 
-    /// Items that were made during play.
+    /// The items that were made during play because a take had missed.
     pub(super) fn created(&self) -> u64 {
-        self.history.created + self.history.grown
+        self.history.made.min(self.stats.misses) + self.history.grown
     }
 
     pub(super) fn none_came_back(&self) -> bool {
@@ -156,13 +156,13 @@ impl Survey {
     fn mismatch(&self, all: &[Self]) -> Option<String> {
         let is_suspect = |other: &&Self| {
             let is_stranded = !other.is_taken() || !self.held_items();
-            !std::ptr::eq(*other, self) && other.held_items() && is_stranded
+            !std::ptr::eq(*other, self) && other.stats.idle > 0 && is_stranded
         };
         let others: Vec<_> = all.iter().filter(is_suspect).map(Self::type_name).collect();
-        (self.stats.mismatches > 0 && !others.is_empty()).then(|| {
+        (self.stats.misses > 0 && !others.is_empty()).then(|| {
             format!(
-                "{} of the takes of {} missed while another type waited ({}). Take the type that you recover, and look for a Box or a Shared too many.",
-                self.stats.mismatches,
+                "{} of the takes of {} missed, and another type waits ({}). Take the type that you recover, and look for a Box or a Shared too many.",
+                self.stats.misses,
                 self.type_name(),
                 others.join(", "),
             )
@@ -201,7 +201,7 @@ impl Survey {
                 None => ("from outside any pool".into(), "Take them from this pool"),
             };
             format!(
-                "the pool keeps growing: {} recovered here, mostly {source}, for a peak of {} in use. {remedy}, or set max_size.",
+                "the pool keeps growing: {} recovered here, the last {source}, for a peak of {} in use. {remedy}, or set max_size.",
                 self.were(self.history.adopted),
                 self.stats.peak_in_use,
             )

@@ -38,10 +38,32 @@ for_both_kinds! {
         recover(&sign, Item::new(1_u8));
         recover(&sign, Item::new(2_u16));
         assert!(get_item::<u32>(&sign).is_none());
+        assert_eq!(stats(&sign).mismatches, 1);
         let (byte, word) = (get_item::<u8>(&sign).unwrap(), get_item::<u16>(&sign).unwrap());
         assert_eq!((value(&byte), value(&word)), (1, 2));
         assert!(get_item::<u32>(&sign).is_none());
-        assert_eq!((stats(&sign).hits, stats(&sign).misses, stats(&sign).mismatches), (2, 2, 1));
+        assert_eq!((stats(&sign).hits, stats(&sign).misses, stats(&sign).mismatches), (2, 2, 0));
+    }
+
+    #[test]
+    fn misses_from_before_the_first_recover_count_and_so_do_the_items_made_for_them() {
+        let sign = sign();
+        let take = || get_item(&sign).unwrap_or_else(|| Item::new(0_u8));
+        [(); 25].map(|()| take()).into_iter().for_each(|item| _ = recover(&sign, item));
+        let _reused = take();
+        assert_eq!((stats(&sign).hit_rate(), stats(&sign).created), (Some(1.0 / 26.0), 25));
+    }
+
+    #[test]
+    fn created_counts_what_play_makes_and_not_what_is_loaded() {
+        let sign = sign();
+        recover(&sign, Item::new(0_u8));
+        let pool = Pool::builder(&sign, || made(0_u8)).initial_size(2).grow_by(4).build();
+        let _loaded = [(); 2].map(|()| pool.get());
+        assert_eq!(stats(&sign).created, 0);
+        let _grown = pool.get();
+        recover(&sign, Item::new(0_u8));
+        assert_eq!(stats(&sign).created, 5);
     }
 
     #[test]
@@ -200,5 +222,5 @@ fn owned_and_shared_items_of_one_type_are_two_types() {
     assert_eq!(get_pool_by_sign(&sign).len_of::<u8>(), 2);
     assert_eq!(*laya_pool::shared::get_item::<u8>(&sign).unwrap().borrow(), 1);
     assert!(laya_pool::shared::get_item::<u8>(&sign).is_none());
-    assert_eq!((stats(&sign).mismatches, stats(&sign).idle), (2, 1));
+    assert_eq!((stats(&sign).mismatches, stats(&sign).idle), (1, 1));
 }

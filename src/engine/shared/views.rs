@@ -77,5 +77,6 @@ impl Marker {
 pub fn is_asked_for(item_type: ItemType, to: To<'_, SharedKind>) -> bool {
     let To::Sign(sign) = to else { return matches!(to, To::Pool(_)) };
     SharedKind::read(|table| table.find(sign, item_type.tag()).is_some()) == Some(true)
-        || SharedKind::strays(|strays| strays.has(sign, item_type.tag())) == Some(true)
+        || SharedKind::early_misses(|all| all.notes(sign).any(|it| it.0.id() == item_type.id()))
+            == Some(true)
 }

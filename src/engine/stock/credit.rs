@@ -1,7 +1,5 @@
 //! Dealing out credit, room and rights, with the whole stock locked.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::shard::{FEWEST, Need, PEAK, Rights, SPARE};
 use super::state::{Mode, Whole};
 use super::threads::Threads;
@@ -47,9 +45,6 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         let (last, times) = self.state.streak;
         let times = if last == seat && !has_borrowed { QUIET_AFTER.min(times + 1) } else { 1 };
         self.state.streak = (seat, times);
-        if matches!(need, Need::Put | Need::Fill) {
-            self.stock.may_have_items.store(true, Relaxed);
-        }
         if need == Need::Fill || times == QUIET_AFTER || self.shards().count() == 1 {
             self.state.mode = Mode::Alone(seat);
             self.deal(self.records());
@@ -87,17 +82,16 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
 
     /// Tells each shard what the mode lets it do.
     pub(super) fn grant_rights(&mut self) {
-        let (mode, sharing) = (self.state.mode, self.stock.sharing_rights());
-        let (idle, credit) = (self.idle(), self.credit());
+        let (mode, idle, credit) = (self.state.mode, self.idle(), self.credit());
         for (seat, shard) in self.shards[..S::SEATS].iter_mut().enumerate() {
             let Some(shard) = shard else { continue };
             shard.rights = match mode {
                 Mode::Alone(owner) if owner == seat => {
                     let miss = idle == shard.items.len();
-                    Rights { record: [true; 2], miss, alone: true, ..sharing }
+                    Rights { record: [true; 2], miss, gain: true, alone: true }
                 }
                 Mode::Alone(_) => Rights::default(),
-                Mode::Sharing => sharing,
+                Mode::Sharing => Rights::SHARING,
                 Mode::Rising => {
                     let record = credit.map(|credit| credit == 0);
                     Rights { record, miss: idle == 0, ..Rights::default() }

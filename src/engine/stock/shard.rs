@@ -35,17 +35,17 @@ pub struct Rights {
     pub record: [bool; 2],
     /// To call it a miss when empty, since no other shard has items.
     pub miss: bool,
-    /// To stop counting an item in use, which gains credit.
-    pub depart: bool,
-    /// To take an item in, which gains credit too.
-    pub put: bool,
+    /// The shard may gain credit, which it does by taking an item in or by counting one out.
+    pub gain: bool,
     /// It has all the credit and room. Other shards lend only if this is false.
     pub alone: bool,
 }
 
 impl Rights {
+    pub const SHARING: Self = Self { record: [false; 2], miss: false, gain: true, alone: false };
+
     pub fn is_sharing(self) -> bool {
-        self.depart && !self.alone
+        self.gain && !self.alone
     }
 }
 
@@ -107,9 +107,9 @@ impl<P, T> Shard<P, T> {
             Need::Pop if self.items.is_empty() => self.rights.miss,
             Need::Pop => self.may_pass(PEAK) && self.may_pass(FEWEST),
             Need::Admit => self.may_pass(PEAK),
-            Need::Put => self.rights.put && (self.rights.alone || self.room() > 0),
-            Need::Depart => self.rights.depart,
-            Need::Fill => self.rights.put && self.rights.alone,
+            Need::Put => self.rights.gain && (self.rights.alone || self.room() > 0),
+            Need::Depart => self.rights.gain,
+            Need::Fill => self.rights.alone,
         }
     }
 
@@ -127,7 +127,7 @@ impl<P, T> Shard<P, T> {
     /// Makes way for a put at the ceiling, if the shard may do that.
     #[cold]
     pub fn may_put(&mut self) -> bool {
-        let is_allowed = self.rights.put && self.room() > 0;
+        let is_allowed = self.rights.gain && self.room() > 0;
         if is_allowed {
             self.ceiling = self.items.len() + 1;
         }
@@ -144,7 +144,7 @@ impl<P, T> Shard<P, T> {
     /// Brings the floor and the ceiling in line with the marks, the cap and the rights.
     pub fn refresh(&mut self) {
         self.floor = self.marks[PEAK].max(self.marks[FEWEST]).max(0) as usize;
-        self.ceiling = if self.rights.put { self.ceiling.min(self.cap) } else { 0 };
+        self.ceiling = if self.rights.gain { self.ceiling.min(self.cap) } else { 0 };
     }
 
     /// Takes about half of each thing that it lacks for `need` from a lender that has at least

@@ -45,21 +45,6 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
         let alone = self.try_enter().filter(|shelf| shelf.shard.rights.alone);
         alone.map(|shelf| shelf.idle()).unwrap_or_else(|| self.lock().idle())
     }
-
-    /// Whether no item is idle. Asking an empty stock again costs one load.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        !self.may_have_items.load(Relaxed) || self.idle() == 0 && self.note_if_empty()
-    }
-
-    #[cold]
-    fn note_if_empty(&self) -> bool {
-        let mut whole = self.lock();
-        let is_empty = whole.idle() == 0;
-        self.may_have_items.store(!is_empty, Relaxed);
-        whole.grant_rights();
-        is_empty
-    }
 }
 
 impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
@@ -153,7 +138,7 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     /// How many items it can take in now. After `Need::Put`, 0 means that the stock is full.
     #[inline]
     pub fn room(&self) -> usize {
-        if self.shard.rights.put { self.shard.room() } else { 0 }
+        if self.shard.rights.gain { self.shard.room() } else { 0 }
     }
 
     /// Whether `room` is above 0, which this finds out sooner.
@@ -184,7 +169,7 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     /// Follows puts that `has_room` was not asked about.
     #[inline]
     pub fn note_height(&mut self) {
-        if self.shard.rights.put {
+        if self.shard.rights.gain {
             self.shard.ceiling = self.shard.ceiling.max(self.shard.items.len());
         }
     }

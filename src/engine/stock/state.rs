@@ -1,6 +1,6 @@
 //! What a stock consists of, and locking all of it.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::lock::Lock;
 use super::seat::SEATS;
@@ -36,8 +36,6 @@ pub struct Stock<S: Threads, P: 'static, T: 'static> {
     /// would keep the cores from a holder that lost its own, and lock again whatever they let go.
     pub(super) state: S::Lock<State<P>>,
     pub(super) cap: AtomicUsize,
-    /// False while the stock is known to be empty. No shard may take an item in then.
-    pub(super) may_have_items: AtomicBool,
     /// Idle items plus items in use, so a warm pop or put leaves it alone.
     pub(super) total: AtomicUsize,
 }
@@ -56,7 +54,6 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
             shards: S::shards(Shard::new(plate.clone(), Rights::default())),
             state: Lock::from_value(State { plate, mode: Mode::Sharing, streak: (0, 0) }),
             cap: 0.into(),
-            may_have_items: false.into(),
             total: 0.into(),
         }
     }
@@ -85,17 +82,13 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
         Whole { stock: self, shards, state }
     }
 
-    pub(super) fn sharing_rights(&self) -> Rights {
-        Rights { depart: true, put: self.may_have_items.load(Relaxed), ..Rights::default() }
-    }
-
     /// The shard at `seat`, made if need be. This holds up no other shard.
     ///
     /// It has its plate before it can be seen, since threads that share the seat do not come here.
     pub(super) fn join(&self, state: &State<P>, seat: usize) -> &S::Lock<Shard<P, T>> {
         S::at(&self.shards, seat).unwrap_or_else(|| {
             let is_sharing = state.mode == Mode::Sharing;
-            let rights = if is_sharing { self.sharing_rights() } else { Rights::default() };
+            let rights = if is_sharing { Rights::SHARING } else { Rights::default() };
             S::add(&self.shards, seat, Shard::new(state.plate.clone(), rights));
             S::at(&self.shards, seat).expect("it was just added")
         })

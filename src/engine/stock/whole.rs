@@ -179,7 +179,6 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         let mut records = self.records();
         records.fewest += loans.iter().filter(|loan| loan.is_unused).count();
         self.stock.total.fetch_add(loans.len(), Relaxed);
-        self.stock.may_have_items.store(true, Relaxed);
         let mut loans = loans.into_iter().peekable();
         while let Some(&Loan { seat, depth, .. }) = loans.peek() {
             let run = std::iter::from_fn(|| loans.next_if(|loan| loan.seat == seat));

@@ -20,7 +20,6 @@ struct Lane {
     discarded: usize,
     dropped: usize,
     ignored: usize,
-    mismatches: usize,
 }
 
 impl Lane {
@@ -39,6 +38,7 @@ pub struct Model {
     lanes: Vec<(Key, Lane)>,
     handles: HashMap<Key, (usize, Settings)>,
     builds: usize,
+    early_misses: Vec<Key>,
     held: Vec<(usize, Key)>,
     /// The pool that counts each item in use.
     origins: HashMap<usize, Key>,
@@ -160,12 +160,7 @@ impl Model {
                 return None;
             }
         }
-        let others_wait = self
-            .lanes
-            .iter()
-            .any(|(other, lane)| other.sign == key.sign && *other != key && !lane.idle.is_empty());
         self.lane(key).misses += 1;
-        self.lane(key).mismatches += usize::from(others_wait);
         None
     }
 
@@ -304,6 +299,7 @@ impl Model {
             }
         }
         self.lanes.retain(|(key, _)| key.sign != sign);
+        self.early_misses.retain(|key| key.sign != sign);
         self.origins.retain(|_, key| key.sign != sign);
         count
     }
@@ -393,7 +389,11 @@ impl Model {
 
     fn answer(&mut self, op: Op) -> Answer {
         match op {
-            Op::GetItem(key, _) => self.hold(key, usize::from(self.knows(key.sign)), false),
+            Op::GetItem(key, _) if !self.knows(key.sign) => {
+                self.early_misses.push(key);
+                Answer::Items(Vec::new())
+            }
+            Op::GetItem(key, _) => self.hold(key, 1, false),
             Op::GetOrCreate(key, _) => self.hold(key, 1, true),
             Op::CreateByClass(key) => self.hold(Key { sign: CLASS_SIGN, ..key }, 1, true),
             Op::PoolGet(key, count) => {
@@ -456,6 +456,7 @@ impl Model {
                 Answer::Count(if is_open { self.evict(key, ..) } else { 0 })
             }
             Op::ResetStats(sign) => {
+                self.early_misses.retain(|key| key.sign != sign);
                 for key in self.keys_of(sign) {
                     let (peak, lane) = (self.in_use(key), self.lane(key));
                     let Lane { idle, settings, unused, kept, .. } = std::mem::take(lane);
@@ -557,6 +558,15 @@ impl Model {
     pub fn apply(&mut self, op: Op) -> Seen {
         (self.trap, self.panicked) = (op.trap(), false);
         let answer = self.answer(op);
+        for key in std::mem::take(&mut self.early_misses) {
+            if self.knows(key.sign) {
+                self.lane(key).misses += 1
+            } else {
+                self.early_misses.push(key)
+            }
+        }
+        let any_idle =
+            |sign| self.lanes.iter().any(|it| it.0.sign == sign && !it.1.idle.is_empty());
         let mut counts = [[0; 9]; SIGNS];
         for (key, lane) in &self.lanes {
             let own = [
@@ -568,7 +578,7 @@ impl Model {
                 lane.discarded,
                 lane.dropped,
                 lane.ignored,
-                lane.mismatches,
+                if lane.idle.is_empty() && any_idle(key.sign) { lane.misses } else { 0 },
             ];
             counts[key.sign].iter_mut().zip(own).for_each(|(sum, count)| *sum += count);
         }

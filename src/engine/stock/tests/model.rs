@@ -38,7 +38,7 @@ impl Model {
 
     fn act(&mut self, stock: &Numbers, rng: &mut Rng) {
         let (len, size) = (self.idle.len(), rng.usize(..12));
-        match rng.u8(..104) {
+        match rng.u8(..102) {
             0..36 => {
                 let item = pop(stock);
                 self.lose(item.as_slice(), len.saturating_sub(1), len.min(1));
@@ -109,11 +109,10 @@ impl Model {
                 assert!(!self.is_ordered || (&lent, unused) == (&self.idle, self.fewest));
                 assert_eq!(lent.len(), len);
             }
-            100..102 => {
+            _ => {
                 stock.lock().count_as_needed(size);
                 self.fewest = self.fewest.min(len.saturating_sub(size));
             }
-            _ => assert_eq!(stock.is_empty(), len == 0),
         }
         let (idle, in_use) = (self.idle.len(), self.held.len());
         (self.peak, self.fewest) = (self.peak.max(in_use), self.fewest.min(idle));

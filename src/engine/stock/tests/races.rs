@@ -76,14 +76,3 @@ fn threads_that_share_a_seat_never_see_a_shard_without_its_plate() {
     };
     race(3, with_idle::<1>, |_| 0, [reads, reads], |seen, _| assert_eq!(seen, 2));
 }
-
-#[test]
-fn a_stock_that_was_found_empty_still_shows_the_next_item() {
-    let set_up = || {
-        let stock = with_idle::<1>();
-        pop(&stock);
-        stock
-    };
-    let puts = |stock: &Numbers| usize::from(put(stock, 0) && !stock.is_empty());
-    race(4, set_up, puts, [|stock| (stock.is_empty(), 0).1], |shown, _| assert_eq!(shown, 1));
-}

@@ -1,0 +1,45 @@
+//! Notes about signs that have no lane to keep them in.
+
+use std::ops::Range;
+
+use super::text;
+
+/// A ledger forgets half of its notes when it has this many. That is far more signs than a game asks
+/// for without filling them, and it keeps a program that makes up signs from using memory for them.
+const MOST: usize = 2048;
+
+/// Notes, sorted by the hash of their sign. The sign itself is not kept.
+pub struct Ledger<T>(Vec<(u64, T)>);
+
+impl<T> Ledger<T> {
+    pub const fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    #[inline(never)]
+    fn places(&self, sign: &str) -> (u64, Range<usize>) {
+        let hash = text::hash(sign);
+        let start = self.0.partition_point(|note| note.0 < hash);
+        (hash, start..start + self.0[start..].iter().take_while(|note| note.0 == hash).count())
+    }
+
+    pub fn notes(&mut self, sign: &str) -> impl Iterator<Item = &mut T> {
+        let (_, places) = self.places(sign);
+        self.0[places].iter_mut().map(|note| &mut note.1)
+    }
+
+    pub fn add(&mut self, sign: &str, note: T) {
+        if self.0.len() == MOST {
+            let mut stays = (0..).map(|place: usize| place % 2 == 0);
+            self.0.retain(|_| stays.next() == Some(true));
+        }
+        let (hash, places) = self.places(sign);
+        self.0.insert(places.end, (hash, note));
+    }
+
+    /// Forgets a sign, and returns its notes.
+    pub fn remove(&mut self, sign: &str) -> Vec<T> {
+        let (_, places) = self.places(sign);
+        self.0.drain(places).map(|note| note.1).collect()
+    }
+}
