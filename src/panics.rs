@@ -10,6 +10,12 @@ pub fn is_unwinding() -> bool {
     cfg!(panic = "unwind") && std::thread::panicking()
 }
 
+/// Whether a panic has ended an earlier call without unwinding, which only wasm survives.
+#[inline]
+pub fn has_trapped() -> bool {
+    cfg!(not(panic = "unwind")) && std::thread::panicking()
+}
+
 /// Holds back the first panic of a series of callbacks until the pool is in order again.
 #[derive(Default)]
 pub struct Panics(Option<Box<dyn Any + Send>>);

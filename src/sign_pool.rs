@@ -1,6 +1,7 @@
 //! The live view of one sign.
 
-use crate::engine::{Caller, ItemType, Kind, OwnedKind, SharedKind, bulk, visit};
+use crate::engine::visit::{self, Outcome};
+use crate::engine::{Caller, ItemType, Kind, OwnedKind, SharedKind, bulk, look};
 use crate::item::{Handle, Recoverable, Shared, SharedType};
 use crate::panics::Panics;
 use crate::signs::{clear_by_sign, recover};
@@ -44,7 +45,7 @@ impl SignPool {
 
     /// The number of idle items.
     pub fn len(&self) -> usize {
-        bulk::idle(&self.sign, None)
+        look::idle(&self.sign, None)
     }
 
     /// Whether no item is idle.
@@ -61,7 +62,7 @@ impl SignPool {
     /// assert_eq!((pool.len(), pool.len_of::<u8>()), (2, 1));
     /// ```
     pub fn len_of<T: ?Sized + 'static>(&self) -> usize {
-        bulk::idle(&self.sign, Some(ItemType::of::<T>()))
+        look::idle(&self.sign, Some(ItemType::of::<T>()))
     }
 
     /// Destroys all but `len` idle items, frees their storage, and returns their number.
@@ -74,7 +75,7 @@ impl SignPool {
     /// ```
     #[doc(alias = "PoolCache")]
     pub fn truncate(&self, len: usize) -> usize {
-        bulk::truncate(&mut [self.sign()].into_iter(), len)
+        bulk::truncate(self.sign(), len)
     }
 
     /// Destroys as many idle items as no take has needed since the previous call, and returns
@@ -90,7 +91,7 @@ impl SignPool {
     /// assert_eq!((pool.trim_unused(), pool.trim_unused()), (0, 10));
     /// ```
     pub fn trim_unused(&self) -> usize {
-        bulk::trim_unused(&mut [self.sign()].into_iter())
+        bulk::trim_unused([self.sign()])
     }
 
     /// Starts the counts and the report's remarks afresh. Items and settings stay.
@@ -106,12 +107,12 @@ impl SignPool {
     /// assert_eq!((stats("Bullet").peak_in_use, stats("Bullet").misses), (1, 0));
     /// ```
     pub fn reset_stats(&self) {
-        bulk::reset_stats(&self.sign);
+        look::reset_stats(&self.sign);
     }
 
     /// Destroys the idle `T`s that `keep` refuses, and returns their number.
     ///
-    /// Until it returns, the `T`s are out of the pool and takes do not find them. Other types stay,
+    /// Until it returns, takes may not find the `T`s. Other types stay,
     /// and so does a shared item that is mutably borrowed.
     ///
     /// # Panics
@@ -125,16 +126,19 @@ impl SignPool {
     /// assert_eq!(pool.retain(|buffer: &Vec<u8>| buffer.len() < 1024), 1);
     /// ```
     pub fn retain<T: ?Sized + SharedType>(&self, mut keep: impl FnMut(&T) -> bool) -> usize {
+        fn outcome(stays: bool) -> Outcome {
+            if stays { Outcome::Untouched } else { Outcome::Refused }
+        }
         self.visit(
             &mut keep,
-            |keep, value| keep(value),
-            |keep, item| Shared::look(item, keep) != Some(false),
+            |keep, value| outcome(keep(value)),
+            |keep, item| outcome(Shared::look(item, keep) != Some(false)),
         )
     }
 
     /// Runs `edit` on each idle `T`, owned or shared, oldest first. It changes no count and no order.
     ///
-    /// As in [`retain`](Self::retain), the `T`s are out of the pool until it returns. It passes over
+    /// As in [`retain`](Self::retain), takes may not find the `T`s until it returns. It passes over
     /// a shared item that is borrowed.
     ///
     /// # Panics
@@ -150,8 +154,8 @@ impl SignPool {
     pub fn for_each<T: ?Sized + SharedType>(&self, mut edit: impl FnMut(&mut T)) {
         self.visit(
             &mut edit,
-            |edit, value| (edit(value), true).1,
-            |edit, item| (Shared::edit_erased(item, edit), true).1,
+            |edit, value| (edit(value), Outcome::Edited).1,
+            |edit, item| (Shared::edit_erased(item, edit), Outcome::Edited).1,
         );
     }
 
@@ -159,18 +163,18 @@ impl SignPool {
     fn visit<T: ?Sized + SharedType, V>(
         &self,
         visitor: &mut V,
-        owned_stays: fn(&mut V, &mut T) -> bool,
-        shared_stays: fn(&mut V, &mut <SharedKind as Kind>::Item) -> bool,
+        show_owned: fn(&mut V, &mut T) -> Outcome,
+        show_shared: fn(&mut V, &mut <SharedKind as Kind>::Item) -> Outcome,
     ) -> usize {
         let (sign, item_type) = (self.sign(), ItemType::of::<T>());
         Panics::defer(|panics| {
-            let stays = &mut |item: &mut <OwnedKind as Kind>::Item| {
+            let show = &mut |item: &mut <OwnedKind as Kind>::Item| {
                 let value = (T::LAYA_POOL_CASTS.to_owned_value)(&mut **item);
-                value.is_none_or(|value| owned_stays(visitor, value))
+                value.map_or(Outcome::Untouched, |value| show_owned(visitor, value))
             };
-            let count = visit::retain::<OwnedKind>(sign, item_type, stays, panics);
-            let stays = &mut |item: &mut _| shared_stays(visitor, item);
-            count + visit::retain::<SharedKind>(sign, item_type, stays, panics)
+            let count = visit::sift::<OwnedKind>(sign, item_type, show, panics);
+            let show = &mut |item: &mut _| show_shared(visitor, item);
+            count + visit::sift::<SharedKind>(sign, item_type, show, panics)
         })
     }
 

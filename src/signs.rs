@@ -1,5 +1,6 @@
 //! The free functions that serve both kinds of item.
 
+use crate::engine::look::{self, Signs};
 use crate::engine::{ItemType, To, bulk, bytes, class_names};
 use crate::item::Recoverable;
 use crate::stats::{Recovered, Stats};
@@ -82,10 +83,12 @@ pub fn register_class<T: 'static>(sign: impl AsRef<str>) {
 /// ```
 #[doc(alias = "clearBySign")]
 pub fn clear_by_sign(sign: impl AsRef<str>) -> usize {
-    bulk::truncate(&mut [sign.as_ref()].into_iter(), 0)
+    bulk::truncate(sign.as_ref(), 0)
 }
 
 /// Does [`clear_by_sign`] for every sign, and returns the number of items destroyed.
+///
+/// Parts that those items give back as they are destroyed, through a guard or a hook, go too.
 ///
 /// ```
 /// use laya_pool::{clear_all, prewarm};
@@ -95,7 +98,7 @@ pub fn clear_by_sign(sign: impl AsRef<str>) -> usize {
 /// assert_eq!(clear_all(), 15);
 /// ```
 pub fn clear_all() -> usize {
-    bulk::truncate(&mut bulk::signs().iter().map(|sign| &**sign), 0)
+    bulk::clear_all()
 }
 
 /// Does [`SignPool::trim_unused`](crate::SignPool::trim_unused) for every sign, and returns the
@@ -113,7 +116,7 @@ pub fn clear_all() -> usize {
 /// assert_eq!(trim_unused(), 99);
 /// ```
 pub fn trim_unused() -> usize {
-    bulk::trim_unused(&mut bulk::signs().iter().map(|sign| &**sign))
+    bulk::trim_unused(Signs::now().iter())
 }
 
 /// Destroys idle items until those left weigh at most `budget` bytes, and returns the bytes freed.
@@ -121,13 +124,14 @@ pub fn trim_unused() -> usize {
 /// This is the answer to a warning of low memory. It reaches what [`clear_all`] reaches. An item
 /// weighs its own size, plus what its pool's [`weigh`](crate::PoolBuilder::weigh) gives.
 ///
-/// Items that no take has needed since the last [`trim_unused`] go first, and large ones before small.
-/// An item stays if there is room for it once the others are chosen, so none is destroyed without need.
-/// `initial_size` and `keep_through_trims` spare nothing here. While it chooses, other threads miss.
+/// Items that no take has needed since the last [`trim_unused`] go first. It starts with the heaviest
+/// pool, and with the items that have waited longest there. Parts that they give back count too.
+/// `initial_size` and `keep_through_trims` spare nothing here, but
+/// [`get_idle`](crate::Pool::get_idle) makes its fixed set again.
 ///
 /// # Panics
 ///
-/// If a `weigh` does, with nothing destroyed. If a destructor or destroy hook does, after the trim.
+/// If a destructor or destroy hook does, after the trim.
 ///
 /// ```
 /// use laya_pool::{prewarm, stats, trim_to_bytes};
@@ -152,7 +156,7 @@ pub fn trim_to_bytes(budget: usize) -> usize {
 /// assert_eq!((stats("Bullet").misses, stats("Bullet").peak_in_use, stats("Bullet").idle), (0, 0, 1));
 /// ```
 pub fn reset_stats() {
-    bulk::reset_all_stats();
+    look::reset_all_stats();
 }
 
 /// Does [`clear_by_sign`], then forgets the sign, its settings and its counts.
@@ -176,7 +180,7 @@ pub fn remove_by_sign(sign: impl AsRef<str>) -> usize {
 ///
 /// See [`Stats`] for an example.
 pub fn stats(sign: impl AsRef<str>) -> Stats {
-    bulk::stats(sign.as_ref())
+    look::stats(sign.as_ref())
 }
 
 /// The signs of all owned items and of this thread's shared ones, sorted.
@@ -189,5 +193,5 @@ pub fn stats(sign: impl AsRef<str>) -> Stats {
 /// assert_eq!(signs(), ["Bullet"]);
 /// ```
 pub fn signs() -> Vec<String> {
-    bulk::signs().iter().map(|sign| sign.to_string()).collect()
+    Signs::now().iter().map(String::from).collect()
 }

@@ -1,5 +1,4 @@
-//! Weights and `trim_to_bytes`. That reaches every sign, so these tests take turns in a process of
-//! their own.
+//! Weights, and the calls that reach every sign. These tests take turns in a process of their own.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -56,26 +55,44 @@ fn the_report_weighs_without_changing_counts_order_or_what_a_trim_takes() {
 }
 
 #[test]
-fn weigh_is_not_asked_by_takes_or_recovers_and_leaves_most_of_the_pool_to_others() {
-    static FEWEST: AtomicUsize = AtomicUsize::new(usize::MAX);
+fn an_item_is_weighed_as_it_enters_and_never_by_a_look() {
+    static ASKED: AtomicUsize = AtomicUsize::new(0);
     let _alone = alone();
-    let weigh = |_: &u8| FEWEST.fetch_min(stats("owned").idle, Relaxed).min(1);
-    let pool = Pool::builder("owned", || 0).weigh(weigh).initial_size(80).build();
-    pool.recover(pool.get());
-    assert_eq!(FEWEST.load(Relaxed), usize::MAX);
-    assert_eq!((idle_bytes(), FEWEST.load(Relaxed)), (160, 70));
+    let weigh = |bytes: &u8| (ASKED.fetch_add(1, Relaxed), usize::from(*bytes)).1;
+    recover("owned", Box::new(9_u8));
+    let pool = Pool::builder("owned", || 1).weigh(weigh).initial_size(80).build();
+    pool.recover(pool.get_with(|bytes| *bytes = 101));
+    assert_eq!((idle_bytes(), trim_to_bytes(268), ASKED.load(Relaxed)), (268, 0, 81));
+    get_pool_by_sign("owned").for_each(|bytes: &mut u8| *bytes = 2);
+    assert_eq!(idle_bytes(), 240);
 }
 
 #[test]
-fn a_stray_buffer_is_named_and_is_all_that_a_trim_destroys() {
+fn a_node_that_recovers_itself_is_weighed_when_its_borrow_ends() {
+    let _alone = alone();
+    fill(&[]);
+    let node = shared::get_item_by_class::<Vec<u8>>("shared");
+    let mut buffer = node.borrow_mut();
+    node.release();
+    recover("shared", Shared::new(vec![0_u8; 5]));
+    buffer.reserve_exact(100);
+    drop(buffer);
+    assert_eq!(idle_bytes(), 105 + 2 * OWN);
+    let _newest = shared::get_item::<Vec<u8>>("shared");
+    assert_eq!(idle_bytes(), 100 + OWN);
+}
+
+#[test]
+fn a_stray_buffer_is_named_and_a_trim_starts_with_the_heaviest_pool() {
     let _alone = alone();
     let heavy = || report().remarks.iter().filter(|it| it.kind == RemarkKind::Heavy).count();
     fill(&[100_000; 9]);
     assert_eq!(heavy(), 0);
-    fill(&[64 << 20, 100_000]);
-    assert!(heavy() == 2 && report().to_string().contains("keep_if"));
-    assert_eq!(trim_to_bytes(4 << 20), 2 * ((64 << 20) + OWN));
-    assert_eq!((capacities(), heavy()), ([vec![100_000; 10], vec![100_000; 10]], 0));
+    recover("owned", Box::new(Vec::<u8>::with_capacity(64 << 20)));
+    recover("owned", Box::new(Vec::<u8>::with_capacity(7)));
+    assert!(heavy() == 1 && report().to_string().contains("keep_if"));
+    trim_to_bytes(4 << 20);
+    assert_eq!((capacities(), heavy()), ([vec![7], vec![100_000; 9]], 0));
 }
 
 #[test]
@@ -90,33 +107,72 @@ fn a_trim_to_bytes_starts_with_what_no_take_has_needed() {
 }
 
 #[test]
-fn any_trim_to_bytes_fits_the_budget_and_could_spare_no_item() {
+fn any_trim_to_bytes_fits_the_budget_and_goes_past_it_by_less_than_one_item() {
     let (_alone, mut rng) = (alone(), fastrand::Rng::with_seed(1));
     for _ in 0..100 {
         fill(&(0..rng.usize(..20)).map(|_| rng.usize(..1_000)).collect::<Vec<_>>());
-        let (mut gone, total, budget) = (capacities().concat(), idle_bytes(), rng.usize(..20_000));
-        let freed = trim_to_bytes(budget);
-        let left = idle_bytes();
-        for kept in capacities().concat() {
-            gone.remove(gone.iter().position(|&it| it == kept).unwrap());
-        }
+        let (before, total, budget) = (capacities(), idle_bytes(), rng.usize(..20_000));
+        let (freed, left) = (trim_to_bytes(budget), idle_bytes());
         assert!(left <= budget && left + freed == total);
-        assert!(gone.iter().all(|capacity| left + capacity + OWN > budget));
+        assert!(freed == 0 || left + 1_000 + OWN > budget);
+        assert!(before.iter().zip(capacities()).all(|(before, after)| before.ends_with(&after)));
         trim_unused();
     }
 }
 
 #[test]
 #[cfg_attr(not(panic = "unwind"), ignore = "needs unwinding")]
-fn a_panic_in_weigh_loses_nothing_and_a_trim_runs_the_destroy_hook() {
+fn a_panic_in_weigh_costs_the_item_that_enters_and_a_trim_runs_the_destroy_hook() {
     static DESTROYED: AtomicUsize = AtomicUsize::new(0);
     let _alone = alone();
     let builder =
-        || Pool::builder("owned", || 0_u8).on_destroy(|_| _ = DESTROYED.fetch_add(1, Relaxed));
-    builder().weigh(|_| panic!("in weigh")).initial_size(20).build();
-    assert!(std::panic::catch_unwind(report).is_err());
-    assert!(std::panic::catch_unwind(|| trim_to_bytes(0)).is_err());
-    assert_eq!((stats("owned").idle, DESTROYED.load(Relaxed)), (20, 0));
-    builder().build();
-    assert_eq!((trim_to_bytes(5), DESTROYED.load(Relaxed)), (15, 15));
+        Pool::builder("owned", || 0_u8).on_destroy(|_| _ = DESTROYED.fetch_add(1, Relaxed));
+    builder.weigh(|bad| if *bad == 1 { panic!("in weigh") } else { 0 }).initial_size(20).build();
+    assert!(std::panic::catch_unwind(|| recover("owned", Box::new(1_u8))).is_err());
+    assert_eq!((stats("owned").idle, DESTROYED.load(Relaxed)), (20, 1));
+    assert_eq!((trim_to_bytes(5), DESTROYED.load(Relaxed)), (15, 16));
+}
+
+#[test]
+fn parts_that_destroyed_items_give_back_are_destroyed_too() {
+    struct Part(#[expect(dead_code, reason = "it is held to be dropped")] Option<Guard<Part>>);
+    let _alone = alone();
+    let nest = |inner, depth: usize| {
+        Some(Pooled::guard(get_item_by_create_fn(format!("part {}", depth % 3), || Part(inner))))
+    };
+    for empty_all in [clear_all, || trim_to_bytes(0) / size_of::<Part>()] {
+        drop([(); 5].map(|()| (0..40).fold(None, nest)));
+        assert_eq!((empty_all(), idle_bytes()), (200, 0));
+    }
+}
+
+#[test]
+fn a_hook_that_refills_its_pool_for_ever_does_not_hang_a_clear_or_a_trim() {
+    let _alone = alone();
+    let refill = |_: &mut u8| _ = recover("owned", Box::new(0_u8));
+    Pool::builder("owned", || 0).on_destroy(refill).initial_size(5).build();
+    assert!(clear_all() < 100 && trim_to_bytes(0) < 100);
+    Pool::builder("owned", || 0_u8).on_destroy(|_| ()).build();
+    assert_eq!(clear_all(), 5);
+}
+
+#[test]
+fn a_fixed_set_is_made_again_after_a_trim_and_no_larger() {
+    let _alone = alone();
+    let owned = Pool::builder("owned", || 0_u8).initial_size(4).build();
+    let shared = shared::Pool::builder("shared", || Shared::new(0_u8)).initial_size(4).build();
+    let _playing = (owned.get_idle(), shared.get_idle());
+    for extra in [0, 9] {
+        owned.prewarm(extra);
+        trim_to_bytes(0);
+        let mut owned_set: Vec<_> = std::iter::from_fn(|| owned.get_idle()).collect();
+        let mut shared_set: Vec<_> = std::iter::from_fn(|| shared.get_idle()).collect();
+        assert_eq!(
+            (owned.recover_many(&mut owned_set), shared.recover_many(&mut shared_set)),
+            (3, 3)
+        );
+    }
+    trim_to_bytes(0);
+    clear_all();
+    assert!(owned.get_idle().is_none());
 }

@@ -8,6 +8,9 @@ pub const fn general<K: Kind>() -> Calls<K> {
         take: take::take,
         recover: recover::recover_any,
         recover_hooked: recover::recover_hooked,
+        recover_later: recover::recover_later,
+        file_vetted: recover::file_vetted,
+        destroy: recover::destroy,
         depart: ticket::depart,
         let_go: ticket::let_go::<K>,
     }
@@ -17,6 +20,7 @@ pub const fn of_pools<K: Kind>() -> PoolCalls<K> {
     PoolCalls {
         build: pool::build,
         make: pool::make,
+        make_again: pool::make_again,
         set_max_size: pool::set_max_size,
         take_run: take::take_run,
         prewarm: top_up::prewarm,

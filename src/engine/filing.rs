@@ -3,10 +3,10 @@
 use super::config::Config;
 use super::hooks::{self, Hooks, Step, Verdict};
 use super::kind::{Kind, LanePtr};
-use super::lane::Shelf;
+use super::lane::{Plate, Shelf};
 use super::registry::{self, Key, Search, To};
 use super::stock::Need;
-use super::ticket::{Live, Ticket};
+use super::ticket::{Departure, Live, Ticket};
 use crate::panics::Panics;
 use crate::stats::Recovered;
 
@@ -32,22 +32,10 @@ pub enum Found {
 
 type Filed<K> = Result<Recovered, Unvetted<K>>;
 
-#[inline]
-pub fn file_unless_foreign<K: Kind>(key: &Key<'_, K>, live: Live<K>) -> Filed<K> {
-    match key.to {
-        // A shared item was checked before its life was ended, since a foreign one stays as it is.
-        To::Pool(config) if !K::IS_SHARED && is_foreign(config, live.ticket.lane()) => {
-            (K::calls().recover)(&key.at(To::Origin), live);
-            Ok(Recovered::Foreign)
-        }
-        _ => file(key, live, None),
-    }
-}
-
 /// Whether a typed pool must refuse an item from `origin`. It then warns.
 #[inline]
 pub fn is_foreign<K: Kind>(config: &Config<K>, origin: Option<&LanePtr<K>>) -> bool {
-    origin.is_some_and(|lane| !config.rules(lane) && warn_if_foreign(config, lane))
+    origin.is_some_and(|lane| !config.is_installed_in(lane) && warn_if_foreign(config, lane))
 }
 
 #[cold]
@@ -60,39 +48,29 @@ fn warn_if_foreign<K: Kind>(config: &Config<K>, origin: &LanePtr<K>) -> bool {
     true
 }
 
-/// Files an item whose hooks have run, and then resumes their panic.
-#[inline(never)]
-pub fn file_vetted<K: Kind>(
-    key: &Key<'_, K>,
-    live: Live<K>,
-    hooks: &Hooks<K>,
-    verdict: Verdict,
-    mut panics: Panics,
-) -> Recovered {
-    let outcome = panics.catch(move || match verdict {
-        Verdict::Revived => {
-            live.ticket.leave();
-            Recovered::Ignored
-        }
-        _ => file(key, live, Some((hooks, verdict))).unwrap_or(Recovered::Discarded),
-    });
-    panics.resume();
-    outcome.unwrap_or(Recovered::Discarded)
+/// Whether an item that `hooks` have run on may enter a lane. It may not if a build has given the
+/// lane its first recover hook since those were fetched.
+#[inline]
+pub fn has_had_enough<K: Kind>(hooks: &Hooks<K>, plate: &Plate<K>) -> bool {
+    let has_hook = |hooks: &Hooks<K>| hooks.has_hook(Step::Recover);
+    has_hook(hooks) || !plate.hooks.as_ref().is_some_and(has_hook)
 }
 
 /// Puts an item in the lane of `key` or destroys it, unless hooks must run first.
-fn file<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K>) -> Filed<K> {
+pub fn file<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K>) -> Filed<K> {
     let is_refused = matches!(vetted, Some((_, Verdict::Refuse)));
+    let need = if is_refused { Need::Depart } else { Need::Put };
     let mut search = Search::new(key, live.ticket.lane());
     while let Some(lane) = search.next() {
-        let Some(shelf) = key.enter(&lane) else { continue };
-        if let (None, Some(hooks)) = (vetted, shelf.plate().hooks_for(Step::Recover)) {
-            return Err(Unvetted { live, hooks: hooks.clone(), lane: Found::Any });
-        }
-        let need = if is_refused { Need::Depart } else { Need::Put };
-        if let Some(shelf) = key.obtain(&lane, shelf, need) {
-            return Ok(keep_or_discard(&lane, shelf, live, vetted));
-        }
+        let shelf = key.enter(&lane).and_then(|shelf| key.obtain(&lane, shelf, need));
+        let Some(shelf) = shelf else { continue };
+        let is_vetted = |(hooks, _)| is_refused || has_had_enough(hooks, shelf.plate());
+        return match shelf.plate().hooks_for(Step::Recover) {
+            Some(hooks) if !vetted.is_some_and(is_vetted) => {
+                Err(Unvetted { live, hooks: hooks.clone(), lane: Found::Any })
+            }
+            _ => Ok(keep_or_discard(&lane, shelf, live, vetted)),
+        };
     }
     file_elsewhere(key, live, vetted)
 }
@@ -119,19 +97,20 @@ fn keep_or_discard<K: Kind>(
             history.make_by_hand(history.misses, shelf.total());
         }
     }
-    if let Some((_, Verdict::Refuse)) = vetted {
-        lane.notes().history.refuse();
-    } else if shelf.room() == 0 {
-        lane.notes().history.overflow();
-    } else {
-        shelf.add(item);
-        drop(shelf);
-        ticket.leave();
-        return Recovered::Kept;
+    match vetted.map_or(Verdict::Accept(0), |(_, verdict)| verdict) {
+        Verdict::Accept(bytes) if shelf.room() > 0 => {
+            shelf.weigh_next(bytes);
+            shelf.add(item);
+            drop(shelf);
+            ticket.leave();
+            return Recovered::Kept;
+        }
+        Verdict::Accept(_) => lane.notes().history.overflow(),
+        _ => lane.notes().history.refuse(),
     }
-    let hooks = vetted.map(|(hooks, _)| hooks).or(shelf.plate().hooks.as_ref()).cloned();
+    let hooks = shelf.plate().hooks.as_ref().or(vetted.map(|(hooks, _)| hooks)).cloned();
     drop(shelf);
-    send_off(Live { ticket, item }, hooks)
+    send_off(Live { ticket, item }, hooks, Departure::Moved)
 }
 
 /// Goes on with an item whose key leads to no lane.
@@ -153,14 +132,18 @@ fn file_elsewhere<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K
     home.as_ref().inspect(|lane| K::file(&live.item, lane));
     match (vetted, home.and_then(|lane| lane.hooks())) {
         (None, Some(hooks)) => Err(Unvetted { live, hooks, lane: Found::Removed }),
-        _ => Ok(send_off(live, vetted.map(|(hooks, _)| hooks.clone()))),
+        _ => Ok(send_off(live, vetted.map(|(hooks, _)| hooks.clone()), Departure::Moved)),
     }
 }
 
 /// Destroys an item that no lane takes.
-pub fn send_off<K: Kind>(Live { ticket, item }: Live<K>, hooks: Option<Hooks<K>>) -> Recovered {
+pub fn send_off<K: Kind>(
+    Live { mut ticket, item }: Live<K>,
+    hooks: Option<Hooks<K>>,
+    why: Departure,
+) -> Recovered {
     Panics::defer(|panics| {
-        panics.catch(|| ticket.leave());
+        panics.catch(|| ticket.end(why));
         hooks::destroy(item, hooks.as_ref(), panics);
         panics.drop(hooks);
     });

@@ -14,6 +14,8 @@ pub struct History {
     pub false_hits: u64,
     pub misses: u64,
     pub discarded: u64,
+    /// The part of `discarded` that `keep_if` or a panic in a hook turned away.
+    pub refused: u64,
     pub dropped: u64,
     pub ignored: u64,
     /// Recovers through a weak handle that was never set.
@@ -95,6 +97,12 @@ impl History {
 
     /// Counts an item that `keep_if` or a panic in a hook turned away.
     pub fn refuse(&mut self) {
+        self.refused += 1;
+        self.discard();
+    }
+
+    /// Counts an item that was let go although there was room for it.
+    pub fn discard(&mut self) {
         self.discarded += 1;
         self.lost += 1;
     }

@@ -1,51 +1,88 @@
-//! Showing idle items to user code. That runs under no lock, so they leave their lane meanwhile.
+//! A visit shows idle items to user code. That code runs under no lock, so the items are lent out of
+//! their stock meanwhile, and go back to the same places afterwards.
 
-use super::hooks::Evicted;
+use std::ops::Range;
+
+use super::hooks::{Evicted, Hooks};
 use super::item_type::ItemType;
 use super::kind::{Kind, LanePtr};
+use super::lane::Locked;
 use super::life::Life;
-use super::stock::{Loan, Part};
+use super::stock::Loan;
 use super::ticket::Hold;
 use crate::panics::Panics;
 
-/// The idle items of a lane, while they are out.
+/// Without unwinding, a panic loses the items that are lent out. So they are lent a few at a time,
+/// in at most this many turns, since each turn moves the rest of the stack.
+const MOST_TURNS: usize = if cfg!(panic = "unwind") { 1 } else { 1024 };
+
+/// What user code did with an item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Untouched,
+    /// The item may have changed, so it is weighed again.
+    Edited,
+    Refused,
+}
+
+pub type Visitor<'a, K> = &'a mut dyn FnMut(&mut <K as Kind>::Item, &mut Panics) -> Outcome;
+
+struct Guest<K: Kind> {
+    loan: Loan<K::Item>,
+    /// The item's life at the start. User code can revive any item, not only the one that it sees.
+    life: Option<Life>,
+    is_refused: bool,
+}
+
+/// Idle items of one lane, while they are lent out.
 pub struct Visit<K: Kind> {
     hold: Hold<K>,
-    pub loans: Vec<Loan<K::Item>>,
-    /// Each item's at the start. User code can revive any of them, not only the one that it sees.
-    lives: Vec<Option<Life>>,
+    hooks: Option<Hooks<K>>,
+    guests: Vec<Guest<K>>,
 }
 
 impl<K: Kind> Visit<K> {
-    pub fn start(sign: &str, item_type: ItemType, part: Part) -> Option<Self> {
-        K::read(|table| {
-            let lane = table.find(sign, item_type.tag())?;
-            let hold = Hold::new(&lane, &mut lane.notes());
-            let loans = lane.stock.lock().lend(part);
-            let lives = loans.iter().map(|loan| K::life(&loan.item)).collect();
-            Some(Self { hold, loans, lives })
-        })?
+    /// Lends out the items at `places` of a lane that is held.
+    pub fn start(lane: &LanePtr<K>, locked: &mut Locked<'_, K>, places: Range<usize>) -> Self {
+        let guest = |loan: Loan<_>| Guest { life: K::life(&loan.item), loan, is_refused: false };
+        let guests = locked.whole.lend(places).into_iter().map(guest).collect();
+        let (hold, hooks) =
+            (Hold::new(lane, &mut lane.notes()), locked.whole.plate().hooks.clone());
+        Self { hold, hooks, guests }
     }
 
-    pub fn lane(&self) -> &LanePtr<K> {
-        self.hold.lane()
+    pub fn len(&self) -> usize {
+        self.guests.len()
     }
 
-    /// Puts back the items for which `stays` has `true`, and returns the others.
-    pub fn end(self, stays: impl IntoIterator<Item = bool>, panics: &mut Panics) -> Evicted<K> {
+    pub fn show(&mut self, at: usize, visitor: Visitor<'_, K>, panics: &mut Panics) {
+        let Guest { loan, life, is_refused } = &mut self.guests[at];
+        if K::life(&loan.item) != *life {
+            return;
+        }
+        match (visitor(&mut loan.item, panics), &self.hooks) {
+            (Outcome::Refused, _) => *is_refused = true,
+            (Outcome::Edited, Some(hooks)) if K::is_ready(&loan.item) => {
+                loan.bytes = panics.catch(|| hooks.weigh(&loan.item)).unwrap_or(loan.bytes);
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts the items back, and returns those that were refused or no longer fit.
+    pub fn end(self, panics: &mut Panics) -> Evicted<K> {
         let (mut kept, mut refused, mut revived) = (Vec::new(), Vec::new(), Vec::new());
-        for ((loan, life), stays) in self.loans.into_iter().zip(self.lives).zip(stays) {
-            match (K::life(&loan.item) == life, stays) {
-                (true, true) => kept.push(loan),
-                (true, false) => refused.push(loan.item),
+        for Guest { loan, life, is_refused } in self.guests {
+            match (K::life(&loan.item) == life, is_refused) {
+                (true, false) => kept.push(loan),
+                (true, true) => refused.push(loan.item),
                 (false, _) => revived.push(loan.item),
             }
         }
         let mut lane = self.hold.lane().lock();
         let overflow = lane.whole.restore(kept);
         if !refused.is_empty() {
-            // This only frees the storage that they needed.
-            drop(lane.whole.truncate(lane.whole.idle()));
+            lane.whole.shrink();
         }
         let mut notes = lane.lane.notes();
         notes.history.cleared += refused.len() as u64;
@@ -54,25 +91,38 @@ impl<K: Kind> Visit<K> {
         let evicted = lane.evicted(refused);
         drop((notes, lane));
         revived.into_iter().for_each(|item| panics.drop(item));
-        panics.drop(self.hold);
+        panics.drop((self.hold, self.hooks));
         evicted
     }
 }
 
-/// Lets go of the idle items of one type that `keep` refuses, and returns their number.
+/// Shows `look` the idle items of one type, oldest first, and returns the number that it refused.
 ///
-/// After any panic, `keep` is not asked again, and the remaining items stay.
-pub fn retain<K: Kind>(
+/// After any panic, `look` is not called again, and the remaining items stay.
+pub fn sift<K: Kind>(
     sign: &str,
     item_type: ItemType,
-    keep: &mut dyn FnMut(&mut K::Item) -> bool,
+    look: &mut dyn FnMut(&mut K::Item) -> Outcome,
     panics: &mut Panics,
 ) -> usize {
-    let Some(mut visit) = Visit::<K>::start(sign, item_type, Part::ALL) else { return 0 };
-    let mut stays = Vec::with_capacity(visit.loans.len());
-    for (loan, life) in visit.loans.iter_mut().zip(&visit.lives) {
-        let is_asked = !panics.has_caught() && K::life(&loan.item) == *life;
-        stays.push(!is_asked || panics.catch(|| keep(&mut loan.item)) != Some(false));
+    let hold = K::read(|table| {
+        let lane = table.find(sign, item_type.tag())?;
+        Some(Hold::new(&lane, &mut lane.notes()))
+    });
+    let Some(hold) = hold.flatten() else { return 0 };
+    let visitor = &mut |item: &mut K::Item, panics: &mut Panics| {
+        let outcome = (!panics.has_caught()).then(|| panics.catch(|| look(item)));
+        outcome.flatten().unwrap_or(Outcome::Untouched)
+    };
+    let (lane, mut passed, mut refused) = (hold.lane(), 0, 0);
+    let idle = lane.stock.idle();
+    let at_once = if MOST_TURNS == 1 { usize::MAX } else { idle.div_ceil(MOST_TURNS) };
+    for _ in (0..idle).step_by(at_once.max(1)) {
+        let mut visit = Visit::start(lane, &mut lane.lock(), passed..passed + at_once);
+        (0..visit.len()).for_each(|at| visit.show(at, visitor, panics));
+        let (shown, gone) = (visit.len(), visit.end(panics).destroy(panics));
+        (passed, refused) = (passed + shown - gone, refused + gone);
     }
-    visit.end(stays, panics).destroy(panics)
+    panics.drop(hold);
+    refused
 }

@@ -34,6 +34,9 @@ pub(crate) trait Item: Sized {
     type LayaPoolKind: Kind;
 
     fn recover_to(self, to: &To<'_, Self::LayaPoolKind>) -> Recovered;
+
+    /// Lets the item go with the destroy hook, since a panic may have left it half edited.
+    fn abandon(self);
 }
 
 pub(crate) type KindOf<I> = <I as Item>::LayaPoolKind;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
-use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp};
+use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp, top_up};
 
 pub struct Job<K: Kind, F: ?Sized> {
     pub target: Target<K, F>,
@@ -60,7 +60,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
     pub fn check(&self) {
         if self.count > MOST_ITEMS {
             self.target.with_key(|key| {
-                TopUp::check(key, self.count);
+                top_up::check(key, self.count);
                 Some(())
             });
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Config, Counted, ItemType, Key, Kind, To, bulk};
+use crate::engine::{Config, Counted, ItemType, Key, Kind, To, top_up};
 
 type Handle<K> = <K as Kind>::Counted<Config<K>>;
 
@@ -56,11 +56,6 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Target<K, F> {
 
     /// The cap that binds it now. Asking registers nothing.
     pub fn max_idle(&self) -> usize {
-        let of_handle = |key: &Key<'_, K>| match key.to {
-            To::Pool(config) => Some(config.max_idle()),
-            _ => None,
-        };
-        let of_lane = bulk::max_idle::<K>(&self.sign, self.item_type);
-        of_lane.or_else(|| self.with_key(of_handle)).unwrap_or(usize::MAX)
+        self.with_key(|key| Some(top_up::cap_at(key))).unwrap_or(usize::MAX)
     }
 }

@@ -115,7 +115,10 @@ impl<T: Reset + Send + 'static> From<T> for Recycled<T> {
 impl<T: Reset + Send + 'static> Drop for Recycled<T> {
     #[inline]
     fn drop(&mut self) {
-        let Some(mut item) = self.0.take_if(|_| !is_unwinding()) else { return };
+        let Some(mut item) = self.0.take() else { return };
+        if is_unwinding() {
+            return item.abandon();
+        }
         T::reset(&mut item);
         if item.ticket.lane().is_some() {
             Pooled::release(item);

@@ -6,8 +6,7 @@
 use super::table::escape;
 use super::{Remark, RemarkKind};
 use crate::engine::SiteCount;
-use crate::engine::bulk::Survey;
-use crate::engine::bytes::Weights;
+use crate::engine::look::Survey;
 
 /// Fewer new items than this, all still in use, are more likely a small pool than a leak.
 const SMALLEST_LEAK: u64 = 64;
@@ -84,16 +83,12 @@ impl Survey {
     }
 
     fn heavy(&self) -> Option<String> {
-        let Weights::Each(each) = &self.weights else { return None };
-        let mut each = each.clone();
-        each.sort_unstable();
-        let median = *each.get(each.len().checked_sub(1)? / 2)?;
-        each.retain(|&bytes| bytes >= median.saturating_mul(OUTSIZE_FACTOR).max(OUTSIZE_BYTES));
-        let (count, heavy, all) = (each.len(), Weights::Each(each).sum(), self.weights.sum());
-        (heavy > all / 2).then(|| {
+        let (sum, usual, large) = (self.weights.sum, self.weights.usual, self.weights.large);
+        let is_heavy = large >= usual.saturating_mul(OUTSIZE_FACTOR).max(OUTSIZE_BYTES);
+        is_heavy.then(|| {
             format!(
-                "{} found to hold {heavy} of the {all} idle bytes, where a usual item has {median}. Refuse outsized items with keep_if.",
-                self.were(count as u64),
+                "most of the {sum} idle bytes of {} are in items of {large} bytes or more, where a usual item has {usual}. Refuse outsized items with keep_if.",
+                self.type_name(),
             )
         })
     }

@@ -9,8 +9,7 @@ use std::collections::BTreeMap;
 
 pub use remark::{Remark, RemarkKind};
 
-use crate::engine::bulk::{self, Survey};
-use crate::engine::bytes::Weights;
+use crate::engine::look::{self, Signs, Survey};
 use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.
@@ -76,11 +75,8 @@ pub struct SignReport {
 
 /// Reports on the owned items of all threads and the shared items of this one.
 ///
-/// Print it after a play-through, before you clear or remove the signs.
-///
-/// # Panics
-///
-/// If a pool's [`weigh`](crate::PoolBuilder::weigh) does. Its items stay.
+/// Print it after a play-through, before you clear or remove the signs. It moves no item, and
+/// its cost depends only on the number of signs.
 ///
 /// ```
 /// use laya_pool::{RemarkKind, get_item_by_class, prewarm, recover, report};
@@ -95,11 +91,11 @@ pub struct SignReport {
 /// ```
 pub fn report() -> Report {
     let mut report = Report { signs: Vec::new(), remarks: Vec::new() };
-    for sign in bulk::signs() {
-        let surveys = bulk::survey(&sign);
+    for sign in Signs::now().iter() {
+        let surveys = look::survey(sign);
         let mut stats = Stats::default();
         surveys.iter().for_each(|survey| stats.add(survey.stats));
-        report.remarks.extend(diagnosis::remarks(&sign, &surveys));
+        report.remarks.extend(diagnosis::remarks(sign, &surveys));
         report.signs.push(SignReport {
             sign: sign.to_string(),
             types: surveys.iter().filter(|one| one.held_items()).map(Survey::type_name).collect(),
@@ -108,8 +104,8 @@ pub fn report() -> Report {
                 .iter()
                 .map(Survey::suggested_prewarm)
                 .fold(0, usize::saturating_add),
-            idle_bytes: surveys.iter().map(|one| one.weights.sum()).fold(0, usize::saturating_add),
-            is_weighed: surveys.iter().any(|one| matches!(one.weights, Weights::Each(_))),
+            idle_bytes: surveys.iter().map(|one| one.weights.sum).fold(0, usize::saturating_add),
+            is_weighed: surveys.iter().any(|one| one.is_weighed),
             largest_size: surveys.iter().map(Survey::size_to_save).max().unwrap_or(0),
             label: surveys.iter().find_map(|survey| survey.label.as_deref().map(String::from)),
         });

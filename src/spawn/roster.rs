@@ -271,5 +271,12 @@ impl<I: Tracked, L: Listener<I>> Drop for Roster<I, L> {
         if !is_unwinding() {
             self.retain(|_, _| false);
         }
+        while let Some(entry) =
+            self.entries.slots.first().and_then(|at| self.entries.slots.remove(at))
+        {
+            if entry.is_live() {
+                entry.item.abandon();
+            }
+        }
     }
 }

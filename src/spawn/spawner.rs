@@ -16,7 +16,7 @@ type Value<S> = <<S as Source>::Item as Spawnable>::Value;
 ///
 /// `L` is its [`Listener`] and `P` its [`Points`]. Spawning and despawning take constant time
 /// on average, and allocate nothing once warm. Any recover of a shared item ends its spawn. Dropping
-/// the spawner despawns what is live, except during a panic, when the items are dropped.
+/// the spawner despawns what is live, except during a panic, when the pool destroys the items.
 ///
 /// ```
 /// use laya_pool::Pool;

@@ -60,7 +60,7 @@ for_both_kinds! {
         get_pool_by_sign(sign).retain(|_: &OnDrop| trap.call("retain"));
         clear_by_sign(sign);
         drop(pool);
-        Pool::builder(sign, || made(OnDrop::new(|| ()))).build();
+        Pool::builder(sign, || made(OnDrop::new(|| ()))).keep_if(|_| true).build();
     }
 
     fn round_trip(sign: &str) -> Recovered {
@@ -116,40 +116,6 @@ for_both_kinds! {
         }
         assert_eq!(panic_of(|| clear_by_sign(&sign)), "first");
         assert_eq!(log.take(), ["0"; 3]);
-    }
-
-    #[test]
-    fn a_chain_of_a_thousand_items_that_each_recover_the_next_fits_a_default_stack() {
-        struct Link(Option<Item<Link>>);
-        thread_local!(static POOLS: std::cell::RefCell<Vec<Pool<Link>>> = const { std::cell::RefCell::new(Vec::new()) });
-        fn pool(at: usize) -> Pool<Link> {
-            POOLS.with_borrow(|pools| pools[at].clone())
-        }
-        let [by_release, by_pool, by_sign]: [fn(Item<Link>) -> Recovered; 3] =
-            [release, |link| pool(0).recover(link), |link| recover(pool(0).sign(), link)];
-        // The way back, the pool that the links come from, whether their sign is removed, and how many end up idle.
-        let cases = [
-            (by_release, 0, false, 1_000), (by_pool, 0, false, 1_000), (by_sign, 0, false, 1_000),
-            (by_sign, 1, false, 1_000), (by_release, 0, true, 0), (by_pool, 0, true, 1_000),
-        ];
-        for (way, source, is_removed, idle) in cases {
-            let unlink = move || {
-                let calls = Counter::default();
-                let (builder, counter) = (|| Pool::builder(sign(), || made(Link(None))), calls.clone());
-                let hook = move |link: &mut Link| {
-                    counter.bump();
-                    link.0.take().map(way);
-                };
-                POOLS.set(vec![builder().on_recover(hook).build(), builder().build()]);
-                let head = (0..1_000).fold(None, |next, _| Some(pool(source).get_with(|link| link.0 = next)));
-                if is_removed {
-                    remove_by_sign(pool(0).sign());
-                }
-                way(head.unwrap());
-                (calls.get(), pool(0).stats().idle)
-            };
-            assert_eq!(std::thread::Builder::new().stack_size(2 << 20).spawn(unlink).unwrap().join().unwrap(), (1_000, idle));
-        }
     }
 
     #[test]

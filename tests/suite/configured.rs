@@ -101,24 +101,64 @@ for_both_kinds! {
         }
         let (sign, log) = (sign(), Log::default());
         let pool = logged(&sign, &log).keep_if(|number| *number != 2).build();
-        assert_eq!((pool.prewarm(usize::MAX), pool.stats().discarded, log.take()), (2, 1, vec!["destroy 2".into()]));
+        assert_eq!((pool.prewarm(1_000), pool.stats().discarded, log.take()), (2, 1, vec!["destroy 2".into()]));
+        assert!(panic_of(|| pool.prewarm(usize::MAX)).starts_with("cannot make"));
     }
 
     #[test]
-    fn building_again_replaces_the_settings_for_every_handle() {
+    fn building_again_changes_only_what_it_sets_for_every_handle() {
         let (sign, old_log, new_log) = (sign(), Log::default(), Log::default());
         let old = logged(&sign, &old_log).initial_size(10).build();
-        old.recover(old.get());
-        old_log.take();
         drop(logged(&sign, &new_log).max_size(3).build());
-        assert_eq!((counts(&sign), new_log.take().len()), ((3, 0), 7));
-        old.recover(old.get());
-        old.recover(old.get());
-        assert_eq!((old_log.take().len(), new_log.take().len()), (0, 4));
+        assert_eq!((counts(&sign), new_log.take().len()), ((3, 0), 10 + 7));
 
-        Pool::builder(&sign, || made(0_usize)).max_size(0).initial_size(20).build();
-        old.recover(old.get());
-        assert_eq!((counts(&sign), old_log.take().len(), new_log.take().len()), ((20, 0), 0, 0));
+        let builder = || Pool::builder(&sign, || made(0_usize));
+        let other = builder().initial_size(8).build();
+        old.recover(other.get());
+        other.recover(old.get());
+        assert_eq!((counts(&sign), old_log.take().len(), new_log.take().len()), ((3, 0), 0, 4));
+
+        builder().max_size(0).build().prewarm(20);
+        let view = laya_pool::get_pool_by_sign(&sign);
+        assert_eq!((view.trim_unused(), view.trim_unused()), (0, 12));
+        remove_by_sign(&sign);
+        new_log.take();
+        other.recover(other.get());
+        assert_eq!(new_log.take().len(), 0);
+    }
+
+    #[test]
+    fn items_that_were_idle_get_a_new_recover_hook_once_and_keep_their_order() {
+        let sign = sign();
+        ["first", "bad", "last"].into_iter().for_each(|text| _ = recover(&sign, Item::new(String::from(text))));
+        let wipe = |text: &mut String| if text == "bad" { fail("bad") } else { text.truncate(text.len() - 1) };
+        panic_of(|| Pool::builder(&sign, || made(String::new())).on_recover(wipe).build());
+        let pool = Pool::builder(&sign, || made(String::new())).max_size(9).build();
+        assert_eq!([(); 3].map(|()| value(&pool.get())), ["las", "firs", ""]);
+    }
+
+    #[test]
+    fn an_item_on_its_way_in_gets_a_recover_hook_that_is_added_meanwhile() {
+        let (sign, calls) = (sign(), Counter::default());
+        let own = sign.clone();
+        let pool = Pool::builder(&sign, || made(1)).keep_if(move |_| {
+            if calls.bump() == 0 {
+                Pool::builder(&own, || made(1)).on_recover(|number| *number -= 1).build();
+            }
+            true
+        }).build();
+        pool.recover(pool.get());
+        assert_eq!(value(&pool.get()), 0);
+    }
+
+    #[test]
+    fn an_item_whose_take_hook_panics_gets_the_destroy_hook() {
+        let (sign, destroyed) = (sign(), Counter::default());
+        let pool = Pool::builder(&sign, || made(0)).on_take(|_| fail("take")).on_destroy(destroyed.hook()).build();
+        panic_of(|| pool.get());
+        pool.prewarm(2);
+        panic_of(|| pool.get_many(2, &mut Vec::new()));
+        assert_eq!((destroyed.get(), counts(&sign)), (3, (0, 0)));
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod support;
 
 mod batches;
 mod callbacks;
+mod chains;
 mod classes;
 mod configured;
 mod delays;

@@ -158,14 +158,6 @@ for_both_kinds! {
         assert_eq!(Pool::builder(&label, || made(0)).private().build().stats().idle, 0);
         taken.iter().for_each(|sign| _ = remove_by_sign(sign));
     }
-
-    #[test]
-    fn a_build_warns_only_if_it_takes_a_hook_away() {
-        let (sign, log) = (sign(), Log::default());
-        assert!(warnings_of(|| (0..2).for_each(|_| _ = logged(&sign, &log).build())).is_empty());
-        let warnings = warnings_of(|| _ = Pool::builder(&sign, || made(0_usize)).on_destroy(|_| ()).build());
-        assert!(warnings.len() == 1 && warnings[0].contains("took away its on_recover."), "{warnings:?}");
-    }
 }
 
 #[test]

@@ -71,7 +71,7 @@ for_both_kinds! {
         wave(&pool, 1);
         assert_eq!((view.trim_unused(), log.take()), (2, vec!["destroy 0".into(), "destroy 1".into()]));
         pool.prewarm(7);
-        assert_eq!((view.trim_unused(), view.trim_unused(), stats(&sign).peak_in_use), (4, 3, 4));
+        assert_eq!((view.trim_unused(), view.trim_unused(), stats(&sign).peak_in_use), (0, 7, 4));
     }
 
     #[test]

@@ -197,7 +197,8 @@ fn new_settings_bind_a_thread_that_used_the_old_ones() {
         Pool::builder(&sign, || 0_u8).on_take(calls.hook()).on_recover(calls.hook()).build();
         (0..3).for_each(|_| _ = meet.wait());
     });
-    assert_eq!(calls.get(), 2);
+    // The item that was idle got the recover hook at the build.
+    assert_eq!(calls.get(), 3);
 }
 
 #[test]
@@ -313,8 +314,10 @@ fn counts_records_and_trims_are_exact_whichever_thread_acts() {
             }
             75..80 => drop(it.held.pop()),
             80..85 => it.idle += usize::from(pool.recover(Box::new(0)) == Recovered::Kept),
-            85..88 if it.idle >= 8 => it.unused = it.unused.min(it.idle - 8 + pool.prewarm(8)),
-            85..88 => it.idle += pool.prewarm(8),
+            85..88 => {
+                it.unused = it.unused.min(it.idle.saturating_sub(8));
+                it.idle += pool.prewarm(8);
+            }
             88..90 => it.idle -= get_pool_by_sign(pool.sign()).truncate(5),
             90..93 => {
                 assert_eq!(get_pool_by_sign(pool.sign()).trim_unused(), it.unused);

@@ -5,6 +5,8 @@
 //! its own, then borrows from another, and has the whole stock locked only when none has any. A
 //! shared counter in place of this made hand-offs six times slower, and a first wave five times.
 
+use super::stack::Stack;
+
 /// The mark for the most items in use.
 pub const PEAK: usize = 0;
 /// The mark for the fewest idle items since the last trim.
@@ -50,7 +52,7 @@ impl Rights {
 }
 
 pub struct Shard<P, T> {
-    pub items: Vec<T>,
+    pub items: Stack<T>,
     /// Heights of the stack, never above its top. What lies above a mark is credit: that many pops
     /// cannot set a record.
     pub marks: [isize; 2],
@@ -70,7 +72,7 @@ pub struct Shard<P, T> {
 impl<P, T> Shard<P, T> {
     pub fn new(plate: P, rights: Rights) -> Self {
         Self {
-            items: Vec::new(),
+            items: Stack::new(),
             marks: [0; 2],
             cap: 0,
             floor: 0,
@@ -185,7 +187,7 @@ impl<P, T> Shard<P, T> {
         let half = victim.items.len().div_ceil(2);
         let capacity = self.items.capacity();
         if victim.hits > 0 && (capacity >= half || capacity == 0) {
-            self.items.extend(victim.items.drain(..half));
+            self.items.take_from(&mut victim.items, half);
         } else {
             std::mem::swap(&mut self.items, &mut victim.items);
         }

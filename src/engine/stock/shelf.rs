@@ -112,7 +112,8 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     pub fn raise(&mut self, is_ready: impl Fn(&T) -> bool) {
         let items = &mut self.shard.items;
         if let Some(at) = items.iter().rposition(is_ready).filter(|at| at + 1 < items.len()) {
-            let item = items.remove(at);
+            let (item, bytes) = items.remove(at);
+            items.weigh_next(bytes);
             items.push(item);
         }
     }
@@ -157,6 +158,12 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     #[inline]
     pub fn total(&self) -> usize {
         self.stock.total.load(Relaxed)
+    }
+
+    /// Notes the weight of the item that is put or added next.
+    #[inline]
+    pub fn weigh_next(&mut self, bytes: usize) {
+        self.shard.items.weigh_next(bytes);
     }
 
     /// Takes back an item that counts as in use. There must be room.

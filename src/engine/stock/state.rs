@@ -63,6 +63,11 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
         self.cap.load(Relaxed)
     }
 
+    /// The idle items and the items in use, together.
+    pub fn total(&self) -> usize {
+        self.total.load(Relaxed)
+    }
+
     /// Locks the whole stock. The caller must hold no shelf of it.
     pub fn lock(&self) -> Whole<'_, S, P, T> {
         let state = self.state.lock();

@@ -26,6 +26,7 @@ fn put(stock: &Numbers, item: usize) -> bool {
     let mut shelf = ready(stock, Need::Put);
     let fits = shelf.room() > 0;
     if fits {
+        shelf.weigh_next(weight_of(item));
         shelf.put(item)
     } else {
         shelf.depart()
@@ -34,7 +35,15 @@ fn put(stock: &Numbers, item: usize) -> bool {
 }
 
 fn fill(stock: &Numbers, items: std::ops::Range<usize>) {
-    items.for_each(|item| ready(stock, Need::Fill).add(item));
+    for item in items {
+        let mut shelf = ready(stock, Need::Fill);
+        shelf.weigh_next(weight_of(item));
+        shelf.add(item);
+    }
+}
+
+fn weight_of(item: usize) -> usize {
+    item % 7
 }
 
 #[cfg(not(laya_pool_loom))]

@@ -1,9 +1,11 @@
 //! What can be done with the whole stock locked. Items that leave it are handed to the caller.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::credit::Records;
 use super::shard::{FEWEST, PEAK, Shard};
+use super::stack::Stack;
 use super::state::{Mode, Whole};
 use super::threads::Threads;
 
@@ -16,25 +18,23 @@ pub struct Counts {
     pub hits: u64,
 }
 
-/// An idle item that is out of the stock for a moment, and counts nowhere meanwhile.
+/// An idle item that is out of the stock for a moment. It counts neither as idle nor as in use.
 pub struct Loan<T> {
     pub item: T,
-    /// Whether no pop has needed it since the last trim.
-    pub is_unused: bool,
+    pub bytes: usize,
+    /// Whether no pop has needed the item since the last trim.
+    pub(super) is_unused: bool,
+    /// The shard that the item came from, and the number of items that stayed beneath it there.
     seat: usize,
-    /// The number of items that stayed beneath it.
     depth: usize,
 }
 
-/// One of several equal parts of each thread's items.
-#[derive(Clone, Copy)]
-pub struct Part {
-    pub index: usize,
-    pub of: usize,
-}
-
-impl Part {
-    pub const ALL: Self = Self { index: 0, of: 1 };
+/// Which idle items may be taken out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Age {
+    /// Those that no pop has needed since the last trim.
+    Unused,
+    Any,
 }
 
 impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
@@ -56,7 +56,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
     /// Makes an empty stock like new, with no cap, and the calling thread as its one user.
     pub fn reset(&mut self) {
         self.join(S::seat());
-        self.shards_mut().for_each(|shard| shard.hits = 0);
+        self.shards_mut().for_each(|shard| (shard.items, shard.hits) = (Stack::new(), 0));
         self.stock.total.store(0, Relaxed);
         self.stock.cap.store(usize::MAX, Relaxed);
         (self.state.mode, self.state.streak) = (Mode::Alone(S::seat()), (0, 0));
@@ -69,16 +69,30 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         self.restart(PEAK);
     }
 
-    /// Takes out the items that `detach` moves out of each shard.
-    fn evict(&mut self, mut detach: impl FnMut(&mut Shard<P, T>) -> Vec<T>) -> Vec<T> {
-        let records = self.records();
-        let mut items = Vec::new();
-        for mut detached in self.shards_mut().map(&mut detach) {
-            if items.is_empty() { items = detached } else { items.append(&mut detached) }
+    /// Takes a range of items out of each shard. `choose` is given the shard's items, and the number
+    /// of them that no pop has needed since the last trim.
+    fn take_out(
+        &mut self,
+        mut choose: impl FnMut(&Stack<T>, usize) -> Range<usize>,
+        mut sink: impl FnMut(Loan<T>),
+    ) {
+        let (mut records, mut taken) = (self.records(), 0);
+        let mut unused_left = records.fewest;
+        for (seat, shard) in self.shards.iter_mut().enumerate() {
+            let Some(shard) = shard else { continue };
+            // The marks add up to the record, and what lies below one has waited longest.
+            let unused = unused_left.min(shard.marks[FEWEST].max(0) as usize);
+            unused_left -= unused;
+            let range = choose(&shard.items, unused);
+            let (depth, mut at) = (range.start, range.start);
+            shard.items.drain(range, |item, bytes| {
+                records.fewest -= usize::from(at < unused);
+                sink(Loan { item, bytes, is_unused: at < unused, seat, depth });
+                (at, taken) = (at + 1, taken + 1);
+            });
         }
-        self.stock.total.fetch_sub(items.len(), Relaxed);
+        self.stock.total.fetch_sub(taken, Relaxed);
         self.deal(records);
-        items
     }
 
     /// Takes out all but the oldest `keep` idle items, and frees the storage that they needed.
@@ -89,12 +103,15 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         if self.idle() <= keep && !self.shards().any(is_bloated) {
             return Vec::new();
         }
-        self.evict(|shard| {
-            let mut rest = std::mem::take(&mut shard.items);
-            shard.items = rest.drain(..keep.min(rest.len())).collect();
+        let (records, mut items) = (self.records(), Vec::new());
+        for shard in self.shards_mut() {
+            let mut rest = shard.items.truncate(keep);
             keep -= shard.items.len();
-            rest
-        })
+            if items.is_empty() { items = rest } else { items.append(&mut rest) }
+        }
+        self.stock.total.fetch_sub(items.len(), Relaxed);
+        self.deal(records);
+        items
     }
 
     /// Returns the items that no longer fit.
@@ -107,20 +124,40 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
 
     /// Takes out the oldest items that no pop has needed since the last call, but leaves `keep`.
     pub fn trim(&mut self, keep: usize) -> Vec<T> {
-        let mut left = self.records().fewest.min(self.idle().saturating_sub(keep));
-        let mut unused = Vec::new();
-        if left > 0 {
-            // The marks add up to at least `left`, and what is below one has waited longest.
-            unused = self.evict(|shard| {
-                let count = left.min(shard.marks[FEWEST].max(0) as usize);
-                left -= count;
-                let oldest = shard.items.drain(..count).collect();
-                shard.items.shrink_to(2 * shard.items.len());
-                oldest
-            });
+        let (most, mut unused) = (self.idle().saturating_sub(keep), Vec::new());
+        if most.min(self.records().fewest) > 0 {
+            self.shed(Age::Unused, most, usize::MAX, 0, &mut unused);
+            self.shrink();
         }
         self.restart(FEWEST);
         unused
+    }
+
+    /// Moves the oldest items to `into` until they weigh `bytes`, if each also counts `own_size`. It
+    /// moves at most `most` items, and returns what they weigh.
+    pub fn shed(
+        &mut self,
+        age: Age,
+        mut most: usize,
+        bytes: usize,
+        own_size: usize,
+        into: &mut Vec<T>,
+    ) -> usize {
+        let mut shed = 0_usize;
+        let choose = |items: &Stack<T>, unused: usize| {
+            let wanted = items.count_for(bytes.saturating_sub(shed), own_size).min(most);
+            let count = if age == Age::Unused { wanted.min(unused) } else { wanted };
+            most -= count;
+            shed = shed.saturating_add(items.bytes_below(count)).saturating_add(count * own_size);
+            0..count
+        };
+        self.take_out(choose, |loan| into.push(loan.item));
+        shed
+    }
+
+    /// Frees the storage that is far more than the idle items need.
+    pub fn shrink(&mut self) {
+        self.shards_mut().for_each(|shard| shard.items.shrink());
     }
 
     /// Keeps the newest `count` idle items from the next trim, as if they had been popped and put.
@@ -136,7 +173,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         let records = self.records();
         let item = self.shards_mut().find_map(|shard| {
             let at = shard.items.iter().rposition(&is_it)?;
-            Some(shard.items.remove(at))
+            Some(shard.items.remove(at).0)
         })?;
         self.stock.total.fetch_sub(1, Relaxed);
         self.deal(records);
@@ -151,25 +188,19 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
     }
 
     pub fn items(&self) -> impl Iterator<Item = &T> {
-        self.shards().flat_map(|shard| &shard.items)
+        self.shards().flat_map(|shard| &*shard.items)
     }
 
-    /// Lends out idle items, the oldest of each thread first.
-    pub fn lend(&mut self, part: Part) -> Vec<Loan<T>> {
-        let mut records = self.records();
-        let mut loans = Vec::with_capacity(self.idle() / part.of);
-        for (seat, shard) in self.shards.iter_mut().enumerate() {
-            let Some(shard) = shard else { continue };
-            let (mark, len) = (shard.marks[FEWEST], shard.items.len());
-            let [depth, end] = [part.index, part.index + 1].map(|at| len * at / part.of);
-            for (item, height) in shard.items.drain(depth..end).zip(depth as isize..) {
-                let is_unused = height < mark && records.fewest > 0;
-                records.fewest -= usize::from(is_unused);
-                loans.push(Loan { item, is_unused, seat, depth });
-            }
-        }
-        self.stock.total.fetch_sub(loans.len(), Relaxed);
-        self.deal(records);
+    /// Lends out the items that have these places in [`items`](Self::items).
+    pub fn lend(&mut self, places: Range<usize>) -> Vec<Loan<T>> {
+        let (mut passed, mut loans) = (0, Vec::with_capacity(places.len().min(self.idle())));
+        let choose = |items: &Stack<T>, _| {
+            let here = |place: usize| place.saturating_sub(passed).min(items.len());
+            let range = here(places.start)..here(places.end);
+            passed += items.len();
+            range
+        };
+        self.take_out(choose, |loan| loans.push(loan));
         loans
     }
 
@@ -183,10 +214,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         while let Some(&Loan { seat, depth, .. }) = loans.peek() {
             let run = std::iter::from_fn(|| loans.next_if(|loan| loan.seat == seat));
             let items = &mut self.join(seat).items;
-            let depth = depth.min(items.len());
-            let newer = items.len() - depth;
-            items.extend(run.map(|loan| loan.item));
-            items[depth..].rotate_left(newer);
+            items.insert(depth.min(items.len()), run.map(|loan| (loan.item, loan.bytes)));
         }
         self.deal(records);
         overflow.into_iter().map(|loan| loan.item).collect()

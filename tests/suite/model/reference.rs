@@ -188,6 +188,7 @@ impl Model {
         self.origins.insert(item, key);
         self.lane(key).peak = self.in_use(key).max(self.lane(key).peak);
         if !self.hook(key, Callback::Take, item) {
+            self.hook(key, Callback::Destroy, item);
             self.drop_item(item);
             return None;
         }
@@ -324,7 +325,7 @@ impl Model {
     fn fill(&mut self, key: Key, goal: usize, is_needed: bool) -> usize {
         let asked = goal;
         let goal = if goal == 0 { return 0 } else { goal.min(self.cap(key)) };
-        if self.lane(key).idle.len() >= goal && is_needed {
+        if is_needed {
             self.lane(key).count_as_needed(asked);
         }
         let mut added = 0;
@@ -365,7 +366,16 @@ impl Model {
         let Some(&settings) = self.handles.get(&key) else {
             return self.configure(key, Settings::default());
         };
-        self.lane(key).settings = settings;
+        let (time, old) = self.lane(key).settings;
+        let (hooks, refuses) = (old.hooks || settings.1.hooks, settings.1.refuses.or(old.refuses));
+        self.lane(key).settings = (settings.0, Settings { hooks, refuses, ..settings.1 });
+        if settings.1.hooks && time != settings.0 {
+            self.lane(key)
+                .idle
+                .clone()
+                .into_iter()
+                .for_each(|it| _ = self.call(Callback::Recover, it));
+        }
         let kept = self.cap(key).min(self.lane(key).idle.len());
         self.evict(key, kept..);
     }

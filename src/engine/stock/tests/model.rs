@@ -6,7 +6,6 @@ use std::thread;
 use fastrand::Rng;
 
 use super::*;
-use crate::engine::stock::Part;
 
 #[derive(Default)]
 struct Model {
@@ -38,7 +37,7 @@ impl Model {
 
     fn act(&mut self, stock: &Numbers, rng: &mut Rng) {
         let (len, size) = (self.idle.len(), rng.usize(..12));
-        match rng.u8(..102) {
+        match rng.u8(..105) {
             0..36 => {
                 let item = pop(stock);
                 self.lose(item.as_slice(), len.saturating_sub(1), len.min(1));
@@ -65,6 +64,7 @@ impl Model {
                 assert_eq!((shelf.idle(), shelf.room()), (len, self.cap - len));
                 assert_eq!(shelf.total(), len + self.held.len());
                 if len < self.cap {
+                    shelf.weigh_next(weight_of(item));
                     shelf.add(item);
                     self.idle.push(item);
                 }
@@ -93,7 +93,7 @@ impl Model {
                 }
             }
             96..98 => {
-                let loans = stock.lock().lend(Part::ALL);
+                let loans = stock.lock().lend(0..usize::MAX);
                 assert_eq!(loans.iter().filter(|loan| loan.is_unused).count(), self.fewest);
                 assert_eq!((loans.len(), pop(stock)), (len, None));
                 assert_eq!(stock.lock().restore(loans), []);
@@ -101,13 +101,29 @@ impl Model {
             98..100 => {
                 let (mut lent, mut unused) = (Vec::new(), 0);
                 for index in 0..3 {
-                    let loans = stock.lock().lend(Part { index, of: 3 });
+                    let loans = stock.lock().lend(len * index / 3..len * (index + 1) / 3);
                     lent.extend(loans.iter().map(|loan| loan.item));
                     unused += loans.iter().filter(|loan| loan.is_unused).count();
                     assert_eq!(stock.lock().restore(loans), []);
                 }
                 assert!(!self.is_ordered || (&lent, unused) == (&self.idle, self.fewest));
                 assert_eq!(lent.len(), len);
+            }
+            100..103 => {
+                let (age, bytes) =
+                    (if rng.bool() { Age::Unused } else { Age::Any }, rng.usize(..30));
+                let (mut items, weight) = (Vec::new(), |item: &usize| weight_of(*item) + 1);
+                let shed = stock.lock().shed(age, size, bytes, 1, &mut items);
+                let most = size.min(if age == Age::Unused { self.fewest } else { len });
+                assert_eq!(shed, items.iter().map(weight).sum());
+                assert!(items.len() <= most && (shed >= bytes || items.len() == most));
+                assert!(items.last().is_none_or(|last| shed - weight(last) < bytes));
+                self.lose(&items, 0, items.len());
+                // Between threads the oldest items of a shard need not be unused ones.
+                let fewest = stock.lock().records().fewest;
+                let expected = self.fewest.saturating_sub(items.len());
+                assert!(fewest == expected || age == Age::Any && !self.is_ordered);
+                self.fewest = fewest;
             }
             _ => {
                 stock.lock().count_as_needed(size);
@@ -120,6 +136,7 @@ impl Model {
             stock.lock().counts(),
             Counts { idle, in_use, peak: self.peak, hits: self.hits }
         );
+        assert_eq!(stock.lock().bytes(2), self.idle.iter().map(|it| weight_of(*it) + 2).sum());
         assert_eq!((stock.idle(), *stock.enter().plate()), (idle, "plate"));
     }
 }
@@ -180,4 +197,30 @@ fn a_shelf_tells_how_high_it_has_been_since_it_was_last_asked() {
     }
     assert!(shelf.pop(|_| true).is_some());
     assert_eq!(shelf.collect_height(), 3);
+}
+
+#[test]
+fn loans_go_back_beneath_newer_items_with_their_new_weights() {
+    let stock = stock(9);
+    fill(&stock, 1..5);
+    let mut loans = stock.lock().lend(1..3);
+    fill(&stock, 5..6);
+    loans[0].bytes = 20;
+    let mut whole = stock.lock();
+    whole.restore(loans);
+    whole.reweigh(|item| *item == 4, 40);
+    let all: Vec<_> = whole.lend(0..9).iter().map(|loan| (loan.item, loan.bytes)).collect();
+    assert_eq!(all, [(1, 1), (2, 20), (3, 3), (4, 40), (5, 5)]);
+}
+
+#[test]
+fn the_medians_tell_a_few_large_items_from_the_usual_ones() {
+    let stock = stock(999);
+    for at in 0..300 {
+        let mut shelf = ready(&stock, Need::Fill);
+        shelf.weigh_next(if at >= 290 { 5_000 } else { at % 7 });
+        shelf.add(at);
+    }
+    let Weights { sum, usual, large } = stock.lock().weights(10);
+    assert!(sum == 53_864 && (12..=14).contains(&usual) && large == 5_010, "{sum} {usual} {large}");
 }

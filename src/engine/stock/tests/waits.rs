@@ -103,7 +103,8 @@ type Share = (usize, usize, usize);
 fn borrow(own: Share, lender: Share, lender_hits: u64, need: Need) -> [Share; 2] {
     let [mut own, mut lender] = [own, lender].map(|(len, credit, room)| {
         let mut shard = Shard::new((), Rights::default());
-        (shard.items, shard.cap) = (vec![0_u8; len], len + room);
+        (0..len).for_each(|_| shard.items.push(0_u8));
+        shard.cap = len + room;
         shard.marks[PEAK] = len as isize - credit as isize;
         shard
     });

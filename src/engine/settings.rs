@@ -1,0 +1,102 @@
+//! A lane's settings. Any number of builds contribute to them, each with the settings that it names.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::hooks::{HookSet, Hooks, Step};
+use super::kind::{Kind, LanePtr};
+use super::visit::{Outcome, Visit};
+use crate::panics::Panics;
+
+/// Returns a number above all that it has returned before, and above 1.
+pub fn next_serial() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(2);
+    NEXT.fetch_add(1, Relaxed)
+}
+
+/// A setting is `None` where no build has named it.
+pub struct Settings<K: Kind> {
+    pub hooks: HookSet<K>,
+    pub max_idle: Option<usize>,
+    pub initial_size: Option<usize>,
+    /// When each was set, in the order of the fields. A handle installs its settings again after a
+    /// removal, and by these numbers it leaves the newer ones alone.
+    serials: [u64; 7],
+}
+
+impl<K: Kind> Clone for Settings<K> {
+    fn clone(&self) -> Self {
+        Self { hooks: self.hooks.clone(), ..*self }
+    }
+}
+
+impl<K: Kind> Settings<K> {
+    pub const NONE: Self =
+        Self { hooks: HookSet::NONE, max_idle: None, initial_size: None, serials: [0; 7] };
+
+    /// Marks all settings as made at the time of `serial`.
+    pub fn dated(self, serial: u64) -> Self {
+        Self { serials: [serial; 7], ..self }
+    }
+
+    /// Copies each setting that `other` has, unless this one's is newer.
+    pub fn merge(&mut self, other: &Self) {
+        fn merge<T: Clone>(ours: &mut Option<T>, theirs: &Option<T>, at: (&mut u64, u64)) {
+            if theirs.is_some() && (ours.is_none() || *at.0 < at.1) {
+                (*ours, *at.0) = (theirs.clone(), at.1);
+            }
+        }
+        let mut serials = self.serials.iter_mut().zip(other.serials);
+        let mut next = || serials.next().expect("each setting has a serial");
+        for (ours, theirs) in self.hooks.steps.iter_mut().zip(&other.hooks.steps) {
+            merge(ours, theirs, next());
+        }
+        merge(&mut self.hooks.keep_if, &other.hooks.keep_if, next());
+        merge(&mut self.hooks.weigh, &other.hooks.weigh, next());
+        merge(&mut self.max_idle, &other.max_idle, next());
+        merge(&mut self.initial_size, &other.initial_size, next());
+    }
+
+    /// The serial of the one build that all the closures come from, or else 0.
+    fn author_of_hooks(&self) -> u64 {
+        let mut serials = self.serials[..5].iter().filter(|&&serial| serial > 0);
+        serials.next().filter(|first| serials.all(|other| other == *first)).copied().unwrap_or(0)
+    }
+}
+
+/// Adds `new` to the settings of a lane that is held, and puts them into effect.
+pub fn install<K: Kind>(lane: &LanePtr<K>, new: &Settings<K>, panics: &mut Panics) {
+    let mut notes = lane.notes();
+    // The closures that are replaced must not be dropped under the lock.
+    let old = notes.settings.clone();
+    if notes.sign.is_some() {
+        notes.settings.get_or_insert_with(|| Box::new(Settings::NONE)).merge(new);
+    }
+    drop(notes);
+    renew_hooks::<K>(lane, panics);
+    let mut overflow = lane.lock().apply_cap();
+    overflow.destroy(panics);
+    panics.drop(old);
+}
+
+/// Gives a lane the hooks that its settings name. The items that are idle get any new recover hook,
+/// and are weighed again. They leave the pool under the lock that sets the hooks, so that no take
+/// can get one first.
+fn renew_hooks<K: Kind>(lane: &LanePtr<K>, panics: &mut Panics) {
+    let mut locked = lane.lock();
+    let Some(settings) = lane.notes().settings.clone().filter(|_| lane.is_open()) else { return };
+    lane.author_of_hooks.store(settings.author_of_hooks(), Relaxed);
+    let hooks = Hooks::new(settings.hooks);
+    let old = locked.set_hooks(hooks.clone());
+    let owed = hooks.as_ref().and_then(|hooks| hooks.added_since(old.as_ref()));
+    let visit = owed.as_ref().map(|_| Visit::start(lane, &mut locked, 0..usize::MAX));
+    drop(locked);
+    if let Some((owed, mut visit)) = owed.zip(visit) {
+        let mut run = |item: &mut K::Item, panics: &mut Panics| {
+            let has_run = panics.catch(|| owed.run(item, Step::Recover)).is_some();
+            if has_run { Outcome::Edited } else { Outcome::Refused }
+        };
+        (0..visit.len()).for_each(|at| visit.show(at, &mut run, panics));
+        visit.end(panics).destroy(panics);
+    }
+    panics.drop((old, hooks));
+}
