@@ -95,8 +95,8 @@ pub use prewarm::{AnyPool, Loader, Prewarm, Progress};
 pub use report::{Remark, RemarkKind, Report, SignReport, report};
 pub use sign_pool::{SignPool, get_pool_by_sign};
 pub use signs::{
-    clear_all, clear_by_sign, recover, recover_by_class, register_class, remove_by_sign,
-    reset_stats, signs, stats, trim_to_bytes, trim_unused,
+    clear_all, clear_by_sign, for_each_sign, recover, recover_by_class, register_class,
+    remove_by_sign, reset_stats, signs, stats, trim_to_bytes, trim_unused,
 };
 pub use stats::{Recovered, Stats};
 

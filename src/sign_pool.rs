@@ -53,7 +53,7 @@ impl SignPool {
         self.len() == 0
     }
 
-    /// The number of idle items, owned or shared, that are filed as a `T`.
+    /// The number of idle items, owned or shared, that can be seen as a `T`.
     ///
     /// ```
     /// let pool = laya_pool::get_pool_by_sign("mixed");
@@ -166,15 +166,15 @@ impl SignPool {
         show_owned: fn(&mut V, &mut T) -> Outcome,
         show_shared: fn(&mut V, &mut <SharedKind as Kind>::Item) -> Outcome,
     ) -> usize {
-        let (sign, item_type) = (self.sign(), ItemType::of::<T>());
+        let (sign, tag) = (self.sign(), ItemType::of::<T>().tag());
         Panics::defer(|panics| {
             let show = &mut |item: &mut <OwnedKind as Kind>::Item| {
                 let value = (T::LAYA_POOL_CASTS.to_owned_value)(&mut **item);
                 value.map_or(Outcome::Untouched, |value| show_owned(visitor, value))
             };
-            let count = visit::sift::<OwnedKind>(sign, item_type, show, panics);
+            let count = visit::sift::<OwnedKind>(sign, tag, show, panics);
             let show = &mut |item: &mut _| show_shared(visitor, item);
-            count + visit::sift::<SharedKind>(sign, item_type, show, panics)
+            count + visit::sift::<SharedKind>(sign, tag, show, panics)
         })
     }
 

@@ -10,6 +10,10 @@ use crate::stats::{Recovered, Stats};
 /// The item may come from another sign, or from no pool at all; see [`Recoverable`]. A second
 /// recover of a shared item is ignored.
 ///
+/// # Panics
+///
+/// If it is given a [`WeakShared`](crate::WeakShared) that was never set, since the node that was meant would leak.
+///
 /// ```
 /// use laya_pool::{get_item, get_item_by_create_fn, recover};
 ///
@@ -27,6 +31,7 @@ use crate::stats::{Recovered, Stats};
 /// laya_pool::recover("Bullet", bullet);
 /// ```
 #[cfg_attr(not(debug_assertions), inline(always))]
+#[track_caller]
 pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
     item.recover_at(&To::Sign(sign.as_ref()))
 }
@@ -45,6 +50,7 @@ pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
 /// ```
 #[doc(alias = "recoverByClass")]
 #[inline]
+#[track_caller]
 pub fn recover_by_class(item: impl Recoverable) -> Recovered {
     item.recover_at(&To::OriginOrClass)
 }
@@ -194,4 +200,22 @@ pub fn stats(sign: impl AsRef<str>) -> Stats {
 /// ```
 pub fn signs() -> Vec<String> {
     Signs::now().iter().map(String::from).collect()
+}
+
+/// Calls `visit` with each of the [`signs`] and its [`stats`], in that order, under no lock.
+///
+/// It is meant for an overlay that is drawn every frame: it moves no item, and allocates nothing once
+/// it has been called on this thread with as many signs.
+///
+/// ```
+/// use laya_pool::{for_each_sign, prewarm};
+///
+/// prewarm("Bullet", 10, u32::default);
+/// prewarm("Enemy", 5, u32::default);
+/// let mut overlay = String::new();
+/// for_each_sign(|sign, stats| overlay += &format!("{sign}: {} idle. ", stats.idle));
+/// assert_eq!(overlay, "Bullet: 10 idle. Enemy: 5 idle. ");
+/// ```
+pub fn for_each_sign(mut visit: impl FnMut(&str, Stats)) {
+    Signs::now().iter().for_each(|sign| visit(sign, look::stats(sign)));
 }

@@ -21,13 +21,14 @@ pub struct Stats {
     pub in_use: usize,
     /// `idle + in_use`.
     pub total: usize,
-    /// The most items in use at once. For a sign with several types, the sum of their peaks.
+    /// The most items in use at once. For a sign with several classes, the sum of their peaks.
     pub peak_in_use: usize,
     /// Takes that reused an item.
     pub hits: u64,
     /// Takes that found no item to reuse.
     pub misses: u64,
-    /// Items that the pool turned away, because it was full or `keep_if` refused them.
+    /// Items that the pool turned away, because it was full, `keep_if` refused them, or they were
+    /// [discarded](crate::Shared::discard).
     pub discarded: u64,
     /// Items that were dropped while in use, instead of being recovered.
     pub dropped: u64,
@@ -36,7 +37,7 @@ pub struct Stats {
     /// The misses of the types that have no idle item now, if another type of the sign has some.
     pub mismatches: u64,
     /// Items that were made during play: for a miss, by `grow_by`, or by hand. An item made by hand
-    /// counts when it is recovered, if the sign has had a take. Pre-warmed items do not count.
+    /// counts when it is recovered, if its type has been taken or missed there. Pre-warmed items do not count.
     pub created: u64,
 }
 
@@ -55,13 +56,8 @@ impl Stats {
         (takes > 0).then(|| self.hits as f64 / takes as f64)
     }
 
-    /// Adds the counts of one more type under the same sign.
     pub(crate) fn add(&mut self, other: Self) {
-        self.mismatches += match (self.idle, other.idle) {
-            (0, 1..) => self.misses,
-            (1.., 0) => other.misses,
-            _ => 0,
-        };
+        self.mismatches += other.mismatches;
         self.created += other.created;
         self.idle += other.idle;
         self.in_use += other.in_use;

@@ -37,8 +37,9 @@ impl<K: Kind> Pile for Hold<K> {
             let mut notes = lane.lane.notes();
             notes.history.cleared += items.len() as u64;
             notes.trimmed += items.len();
+            drop(notes);
             let mut evicted = lane.evicted(items);
-            drop((notes, lane));
+            drop(lane);
             let count @ 1.. = evicted.destroy(panics) else { break };
             (left, items) = (left - count, evicted.items);
         }

@@ -1,6 +1,7 @@
 //! Filing a recovered item: finding its lane, and putting it there or destroying it.
 
 use super::config::Config;
+use super::family;
 use super::hooks::{self, Hooks, Step, Verdict};
 use super::kind::{Kind, LanePtr};
 use super::lane::{Plate, Shelf};
@@ -58,7 +59,7 @@ pub fn has_had_enough<K: Kind>(hooks: &Hooks<K>, plate: &Plate<K>) -> bool {
 
 /// Puts an item in the lane of `key` or destroys it, unless hooks must run first.
 pub fn file<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K>) -> Filed<K> {
-    let is_refused = matches!(vetted, Some((_, Verdict::Refuse)));
+    let is_refused = matches!(vetted, Some((_, Verdict::Refuse | Verdict::Full)));
     let need = if is_refused { Need::Depart } else { Need::Put };
     let mut search = Search::new(key, live.ticket.lane());
     while let Some(lane) = search.next() {
@@ -89,23 +90,25 @@ fn keep_or_discard<K: Kind>(
     } else {
         K::file(&item, lane);
         let source = ticket.lane().and_then(|lane| lane.sign());
+        let misses = if ticket.lane().is_none() { family::misses(lane, &item) } else { 0 };
         let history = &mut lane.notes().history;
         history.adopt(source);
         history.hits += shelf.collect_hits();
         // Pushing new items before the first take is how LayaAir games pre-warm.
-        if ticket.lane().is_none() && history.hits + history.misses > 0 {
-            history.make_by_hand(history.misses, shelf.total());
+        if ticket.lane().is_none() && history.hits + misses > 0 {
+            history.make_by_hand(misses, shelf.total());
         }
     }
     match vetted.map_or(Verdict::Accept(0), |(_, verdict)| verdict) {
         Verdict::Accept(bytes) if shelf.room() > 0 => {
+            K::restamp(&item);
             shelf.weigh_next(bytes);
             shelf.add(item);
             drop(shelf);
             ticket.leave();
             return Recovered::Kept;
         }
-        Verdict::Accept(_) => lane.notes().history.overflow(),
+        Verdict::Accept(_) | Verdict::Full => lane.notes().history.overflow(),
         _ => lane.notes().history.refuse(),
     }
     let hooks = shelf.plate().hooks.as_ref().or(vetted.map(|(hooks, _)| hooks)).cloned();

@@ -18,8 +18,6 @@ pub struct History {
     pub refused: u64,
     pub dropped: u64,
     pub ignored: u64,
-    /// Recovers through a weak handle that was never set.
-    pub unset_handles: u64,
     /// Items that came into use in another way than by a hit, or were in use at the reset.
     pub entered: u64,
     /// The items that a factory made for a miss, or that the user made by hand during play.
@@ -56,10 +54,26 @@ impl History {
         }
     }
 
+    /// Adds the history of one more class that is taken as the same trait.
+    pub fn add(&mut self, other: &Self) {
+        self.refused += other.refused;
+        self.entered += other.entered;
+        self.made += other.made;
+        self.grown += other.grown;
+        self.lost += other.lost;
+        self.cleared += other.cleared;
+        self.prewarmed += other.prewarmed;
+        self.supply += other.supply;
+        self.adopted += other.adopted;
+        self.demand += other.demand;
+        self.load = self.load.or(other.load);
+        self.source = self.source.take().or(other.source.clone());
+    }
+
     /// Counts the `hits` that a miss has ended. Meanwhile, at most `height` of `total` were idle.
     pub fn run_dry(&mut self, hits: u64, height: usize, total: usize) {
         self.hits += hits;
-        self.lows.sample(self.hits + self.misses, total.saturating_sub(height), total);
+        self.lows.sample(self.hits + self.made, total.saturating_sub(height), total);
     }
 
     /// Counts a factory's item that a take hands out.

@@ -2,39 +2,43 @@
 
 use std::any::{TypeId, type_name};
 use std::hash::{Hash, Hasher};
-use std::marker::PhantomData;
 
-/// One word wide, and a constant wherever the type is known.
+/// The type of a class or of a trait object. It is one word wide, and a constant wherever the type
+/// is known.
 #[derive(Clone, Copy)]
 pub struct ItemType(&'static Facts);
 
-/// Neither can be a constant on the oldest Rust that the crate supports.
+/// The id and the name are functions, since they cannot be constants on the oldest Rust that the
+/// crate supports.
 struct Facts {
     id: fn() -> TypeId,
     name: fn() -> &'static str,
+    is_trait: bool,
 }
 
 impl ItemType {
     #[inline]
     pub const fn of<T: ?Sized + 'static>() -> Self {
-        Self(const { &Facts { id: TypeId::of::<T>, name: type_name::<T> } })
+        Self(
+            const {
+                &Facts {
+                    id: TypeId::of::<T>,
+                    name: type_name::<T>,
+                    // Only a pointer to a sized type is one word wide.
+                    is_trait: size_of::<&T>() != size_of::<&()>(),
+                }
+            },
+        )
     }
 
-    /// Another type than any item's, with the name of `T`.
-    pub const fn named_after<T: ?Sized + 'static>() -> Self {
-        struct StandIn<T: ?Sized>(PhantomData<T>);
-        Self(const { &Facts { id: TypeId::of::<StandIn<T>>, name: type_name::<T> } })
+    #[inline]
+    pub const fn is_trait(self) -> bool {
+        self.0.is_trait
     }
 
     #[inline]
     pub fn id(self) -> TypeId {
         (self.0.id)()
-    }
-
-    /// One type can have several values, as when two crates name it.
-    #[inline]
-    pub fn is_same_value(self, other: Self) -> bool {
-        std::ptr::eq(self.0, other.0)
     }
 
     pub fn name(self) -> &'static str {

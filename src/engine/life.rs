@@ -1,7 +1,7 @@
 //! Telling one use of a shared item from the next.
 
 /// It moves on at each take and at each recover, so that no two stretches of an item have the same.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Life(u64);
 
 impl Life {

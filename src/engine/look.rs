@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::history::{History, SiteCount};
+use super::family;
 use super::item_type::ItemType;
 use super::kind::{Kind, OwnedKind, SharedKind};
 use super::registry::{EarlyMisses, Entry, each_lane, early};
-use super::stock::Weights;
 use crate::stats::Stats;
 
 thread_local! {
@@ -42,10 +41,11 @@ impl Drop for Signs {
 
 /// The idle items of a sign: of one type, or of all.
 pub fn idle(sign: &str, only: Option<ItemType>) -> usize {
+    if let Some(tag) = only.map(ItemType::tag) {
+        return family::idle::<OwnedKind>(sign, tag) + family::idle::<SharedKind>(sign, tag);
+    }
     let mut sum = 0;
-    each_lane!(Some(sign), |entry| if only.is_none_or(|only| only.tag() == entry.tag) {
-        sum += entry.lane.stock.idle();
-    });
+    each_lane!(Some(sign), |entry| sum += entry.lane.stock.idle());
     sum
 }
 
@@ -57,16 +57,29 @@ pub(super) fn all_items() -> usize {
 }
 
 pub fn stats(sign: &str) -> Stats {
+    fn of<K: Kind>(entry: &Entry<K>) -> Stats {
+        let stats = entry.lane.lock().stats();
+        let mut has_idle = stats.idle > 0;
+        if family::is_trait::<K>(entry.item_type) {
+            family::each(&entry.lane, |class| has_idle |= class.stock.idle() > 0);
+        }
+        Stats { mismatches: if has_idle { 0 } else { stats.misses }, ..stats }
+    }
     let mut sum = Stats::default();
-    each_lane!(Some(sign), |entry| sum.add(entry.lane.lock().stats()));
-    sum
+    each_lane!(Some(sign), |entry| sum.add(of(entry)));
+    Stats { mismatches: if sum.idle > 0 { sum.mismatches } else { 0 }, ..sum }
 }
 
-/// The counts of one type and kind.
+/// The counts of one type and kind. A trait's are those of its family, but for the idle items.
 pub fn stats_of<K: Kind>(sign: &str, item_type: ItemType) -> Stats {
-    K::read(|table| Some(table.find(sign, item_type.tag())?.lock().stats()))
-        .flatten()
-        .unwrap_or_default()
+    let (tag, mut sum) = (item_type.tag(), Stats::default());
+    K::read(|table| {
+        let is_ours = |entry: &&Entry<K>| entry.tag == tag || family::is_member(&entry.lane, tag);
+        table.entries_of(sign).filter(is_ours).for_each(|it| sum.add(it.lane.lock().stats()));
+    });
+    let idle =
+        if family::is_trait::<K>(item_type) { family::idle::<K>(sign, tag) } else { sum.idle };
+    Stats { idle, total: idle + sum.in_use, ..sum }
 }
 
 /// Starts the counts of every sign afresh.
@@ -80,38 +93,4 @@ pub fn reset_stats(sign: &str) {
     early::forget::<OwnedKind>(sign);
     early::forget::<SharedKind>(sign);
     each_lane!(Some(sign), |entry| entry.lane.lock().reset_stats());
-}
-
-/// All that is known of how one type was used under a sign.
-pub struct Survey {
-    pub item_type: ItemType,
-    pub is_shared: bool,
-    pub is_weighed: bool,
-    pub label: Option<Arc<str>>,
-    pub max_idle: usize,
-    pub stats: Stats,
-    pub history: History,
-    pub sites: Vec<SiteCount>,
-    pub weights: Weights,
-}
-
-pub fn survey(sign: &str) -> Vec<Survey> {
-    fn of<K: Kind>(Entry { item_type, lane, .. }: &Entry<K>) -> Survey {
-        let locked = lane.lock();
-        let (stats, sites, notes) = (locked.stats(), lane.sites.counts(), lane.notes());
-        Survey {
-            item_type: *item_type,
-            is_shared: K::IS_SHARED,
-            is_weighed: locked.whole.plate().hooks.as_ref().is_some_and(|it| it.has().weigh),
-            label: notes.label.clone(),
-            max_idle: lane.stock.cap(),
-            stats,
-            history: notes.history.clone(),
-            sites,
-            weights: locked.whole.weights(locked.item_size()),
-        }
-    }
-    let mut surveys = Vec::new();
-    each_lane!(Some(sign), |entry| surveys.push(of(entry)));
-    surveys
 }

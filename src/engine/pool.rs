@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::config::{Config, Draft};
+use super::family;
 use super::kind::Kind;
 use super::registry::{self, Key, To};
 use super::top_up::{self, Purpose, TopUp};
@@ -48,8 +49,15 @@ pub fn make<K: Kind>(config: &Config<K>) -> K::Item {
 /// Makes an item in place of one that `trim_to_bytes` took from the pool's `initial_size`.
 pub fn make_again<K: Kind>(config: &Config<K>) -> Option<K::Item> {
     let hold = registry::hold(&Key::of_pool(config))?;
-    let (lane, mut notes) = (hold.lane(), hold.lane().notes());
-    let missing = notes.initial_size().min(notes.max_idle()).saturating_sub(lane.stock.total());
+    let (lane, mut total) = (hold.lane(), hold.lane().stock.total());
+    if family::is_trait::<K>(config.item_type) {
+        family::each(lane, |class| {
+            total += class.stock.total();
+            lane.notes().trimmed += std::mem::take(&mut class.notes().trimmed);
+        });
+    }
+    let mut notes = lane.notes();
+    let missing = notes.initial_size().min(notes.max_idle()).saturating_sub(total);
     notes.trimmed = notes.trimmed.min(missing).checked_sub(1)?;
     drop(notes);
     Panics::defer(|panics| {

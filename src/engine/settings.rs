@@ -2,9 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::hooks::{HookSet, Hooks, Step};
+use super::family;
+use super::hooks::{HookSet, Hooks, OfTraits, Step};
+use super::item_type::ItemType;
 use super::kind::{Kind, LanePtr};
-use super::visit::{Outcome, Visit};
+use super::registry::{Entry, Table};
+use super::visit::{self, Outcome, Visit};
 use crate::panics::Panics;
 
 /// Returns a number above all that it has returned before, and above 1.
@@ -64,28 +67,70 @@ impl<K: Kind> Settings<K> {
 }
 
 /// Adds `new` to the settings of a lane that is held, and puts them into effect.
-pub fn install<K: Kind>(lane: &LanePtr<K>, new: &Settings<K>, panics: &mut Panics) {
+pub fn install<K: Kind>(
+    lane: &LanePtr<K>,
+    item_type: ItemType,
+    new: &Settings<K>,
+    panics: &mut Panics,
+) {
     let mut notes = lane.notes();
     // The closures that are replaced must not be dropped under the lock.
     let old = notes.settings.clone();
-    if notes.sign.is_some() {
-        notes.settings.get_or_insert_with(|| Box::new(Settings::NONE)).merge(new);
-    }
+    let Some(sign) = notes.sign.clone() else { return };
+    notes.settings.get_or_insert_with(|| Box::new(Settings::NONE)).merge(new);
     drop(notes);
-    renew_hooks::<K>(lane, panics);
+    renew_hooks::<K>(lane, item_type, panics);
+    if family::is_trait::<K>(item_type) {
+        let is_class = |entry: &&Entry<K>| !entry.item_type.is_trait();
+        let class = |entry: &Entry<K>| (entry.hold(), entry.item_type);
+        let all = K::read(|table| table.entries_of(&sign).filter(is_class).map(class).collect());
+        for (hold, class) in all.unwrap_or(Vec::new()) {
+            renew_hooks::<K>(hold.lane(), class, panics);
+        }
+        let (mut room, tag) = (lane.notes().max_idle(), item_type.tag());
+        if family::idle::<K>(&sign, tag) > room {
+            let mut fit = |_: &mut K::Item| match room.checked_sub(1) {
+                Some(rest) => (room = rest, Outcome::Untouched).1,
+                None => Outcome::Refused,
+            };
+            // A panic from before would end the sifting, so this has its own.
+            panics.catch(|| Panics::defer(|own| visit::sift::<K>(&sign, tag, &mut fit, own)));
+        }
+    }
     let mut overflow = lane.lock().apply_cap();
     overflow.destroy(panics);
     panics.drop(old);
 }
 
+/// What the settings of a sign's traits add to each of its classes.
+pub fn of_traits<K: Kind>(table: &Table<K>, sign: &str) -> Option<OfTraits<K>> {
+    let mut all = None;
+    for entry in table.entries_of(sign).filter(|it| family::is_trait::<K>(it.item_type)) {
+        let notes = entry.lane.notes();
+        let Some(settings) = &notes.settings else { continue };
+        let new =
+            || OfTraits { sign: entry.name.sign.clone(), hooks: Vec::new(), caps: Vec::new() };
+        let all = all.get_or_insert_with(new);
+        all.hooks.push(settings.hooks.clone());
+        all.caps.extend(Some((entry.tag, notes.max_idle())).filter(|cap| cap.1 < usize::MAX));
+    }
+    all
+}
+
 /// Gives a lane the hooks that its settings name. The items that are idle get any new recover hook,
 /// and are weighed again. They leave the pool under the lock that sets the hooks, so that no take
 /// can get one first.
-fn renew_hooks<K: Kind>(lane: &LanePtr<K>, panics: &mut Panics) {
+fn renew_hooks<K: Kind>(lane: &LanePtr<K>, item_type: ItemType, panics: &mut Panics) {
+    let sign = (K::IS_SHARED && !item_type.is_trait()).then(|| lane.sign()).flatten();
+    let of_traits = sign.and_then(|sign| K::read(|table| of_traits(table, &sign))?);
     let mut locked = lane.lock();
-    let Some(settings) = lane.notes().settings.clone().filter(|_| lane.is_open()) else { return };
-    lane.author_of_hooks.store(settings.author_of_hooks(), Relaxed);
-    let hooks = Hooks::new(settings.hooks);
+    if !lane.is_open() {
+        return;
+    }
+    let settings = lane.notes().settings.as_deref().cloned().unwrap_or(Settings::NONE);
+    let author = if of_traits.is_some() { 0 } else { settings.author_of_hooks() };
+    lane.author_of_hooks.store(author, Relaxed);
+    let hooks = Hooks::new(settings.hooks, of_traits);
     let old = locked.set_hooks(hooks.clone());
     let owed = hooks.as_ref().and_then(|hooks| hooks.added_since(old.as_ref()));
     let visit = owed.as_ref().map(|_| Visit::start(lane, &mut locked, 0..usize::MAX));

@@ -3,8 +3,9 @@
 
 use std::ops::Range;
 
+use super::family;
 use super::hooks::{Evicted, Hooks};
-use super::item_type::ItemType;
+use super::item_type::TypeTag;
 use super::kind::{Kind, LanePtr};
 use super::lane::Locked;
 use super::life::Life;
@@ -88,8 +89,9 @@ impl<K: Kind> Visit<K> {
         notes.history.cleared += refused.len() as u64;
         notes.history.discarded += overflow.len() as u64;
         refused.extend(overflow);
+        drop(notes);
         let evicted = lane.evicted(refused);
-        drop((notes, lane));
+        drop(lane);
         revived.into_iter().for_each(|item| panics.drop(item));
         panics.drop((self.hold, self.hooks));
         evicted
@@ -101,28 +103,56 @@ impl<K: Kind> Visit<K> {
 /// After any panic, `look` is not called again, and the remaining items stay.
 pub fn sift<K: Kind>(
     sign: &str,
-    item_type: ItemType,
+    tag: TypeTag,
     look: &mut dyn FnMut(&mut K::Item) -> Outcome,
     panics: &mut Panics,
 ) -> usize {
-    let hold = K::read(|table| {
-        let lane = table.find(sign, item_type.tag())?;
-        Some(Hold::new(&lane, &mut lane.notes()))
-    });
-    let Some(hold) = hold.flatten() else { return 0 };
+    let holds = K::read(|table| family::lanes(table, sign, tag).map(|it| it.hold()).collect());
+    let holds: Vec<Hold<K>> = holds.unwrap_or_default();
+    let is_class = holds.first().is_some_and(|hold| !K::IS_SHARED || hold.lane().tag() == tag);
     let visitor = &mut |item: &mut K::Item, panics: &mut Panics| {
-        let outcome = (!panics.has_caught()).then(|| panics.catch(|| look(item)));
-        outcome.flatten().unwrap_or(Outcome::Untouched)
+        let is_shown = !panics.has_caught() && (is_class || K::has_view(item, tag));
+        is_shown.then(|| panics.catch(|| look(item))).flatten().unwrap_or(Outcome::Untouched)
     };
-    let (lane, mut passed, mut refused) = (hold.lane(), 0, 0);
-    let idle = lane.stock.idle();
-    let at_once = if MOST_TURNS == 1 { usize::MAX } else { idle.div_ceil(MOST_TURNS) };
-    for _ in (0..idle).step_by(at_once.max(1)) {
-        let mut visit = Visit::start(lane, &mut lane.lock(), passed..passed + at_once);
-        (0..visit.len()).for_each(|at| visit.show(at, visitor, panics));
-        let (shown, gone) = (visit.len(), visit.end(panics).destroy(panics));
-        (passed, refused) = (passed + shown - gone, refused + gone);
+    let (mut passed, mut refused) = (vec![0; holds.len()], 0);
+    for turn in turns(&holds) {
+        let start = |((hold, &passed), count): ((&Hold<K>, &usize), usize)| {
+            Visit::start(hold.lane(), &mut hold.lane().lock(), passed..passed + count)
+        };
+        let mut visits: Vec<_> = holds.iter().zip(&passed).zip(turn).map(start).collect();
+        let stamps = visits.iter().map(|it| it.guests.iter().map(|it| K::stamp(&it.loan.item)));
+        for (_, lane, at) in oldest_first(stamps) {
+            visits[lane].show(at, visitor, panics);
+        }
+        let ended: Vec<_> = visits.into_iter().map(|it| (it.len(), it.end(panics))).collect();
+        for ((shown, mut evicted), passed) in ended.into_iter().zip(&mut passed) {
+            let gone = evicted.destroy(panics);
+            (*passed, refused) = (*passed + shown - gone, refused + gone);
+        }
     }
-    panics.drop(hold);
+    panics.drop(holds);
     refused
+}
+
+/// For each turn, the number of items that it lends out of each lane.
+fn turns<K: Kind>(holds: &[Hold<K>]) -> Vec<Vec<usize>> {
+    if MOST_TURNS == 1 {
+        return vec![vec![usize::MAX; holds.len()]];
+    }
+    let stamps = |it: &Hold<K>| it.lane().stock.lock().items().map(K::stamp).collect::<Vec<_>>();
+    let all = oldest_first(holds.iter().map(stamps));
+    let counts = |turn: &[(u64, usize, usize)]| {
+        (0..holds.len()).map(|lane| turn.iter().filter(|item| item.1 == lane).count()).collect()
+    };
+    all.chunks(all.len().div_ceil(MOST_TURNS).max(1)).map(counts).collect()
+}
+
+/// Takes the stamps of each lane's items, and gives each item's stamp, lane and place there.
+fn oldest_first(lanes: impl Iterator<Item: IntoIterator<Item = u64>>) -> Vec<(u64, usize, usize)> {
+    let mut all = Vec::new();
+    for (lane, stamps) in lanes.enumerate() {
+        all.extend(stamps.into_iter().enumerate().map(|(at, stamp)| (stamp, lane, at)));
+    }
+    all.sort_unstable();
+    all
 }

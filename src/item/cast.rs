@@ -62,6 +62,7 @@ macro_rules! erase {
 
 erase! {
     fn erase_box<T: Send>(Box<T>) -> AnyBox;
+    fn erase_view<T: Sized>(Box<T>) -> Box<dyn Any>;
     fn erase_node<T: Sized>(Weak<Node<T>>) -> Weak<dyn AnyNode>;
 }
 
@@ -78,6 +79,15 @@ pub fn to_box<T: Send + 'static>(any: AnyBox) -> Box<T> {
     fn here<T: Send + 'static>(any: AnyBox) -> Box<T> {
         let raw: *const (dyn Any + Send) = &*any;
         split!(raw, T, any, downcast)
+    }
+    late(here, any)
+}
+
+#[inline]
+pub fn to_ref<T: 'static>(any: &dyn Any) -> Option<&T> {
+    fn here<T: 'static>(any: &dyn Any) -> Option<&T> {
+        let raw: *const dyn Any = any;
+        split!(raw, T, any, <dyn Any>::downcast_ref)
     }
     late(here, any)
 }

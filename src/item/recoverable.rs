@@ -1,7 +1,7 @@
 //! Everything that `recover` accepts.
 
 use super::{Class, Guard, Item, KindOf, Lease, Pooled, Shared, WeakShared};
-use crate::engine::{Dead, OwnedKind, SharedKind, To};
+use crate::engine::{ItemType, OwnedKind, SharedKind, To, ignore_dead};
 use crate::stats::Recovered;
 
 /// What [`recover`](crate::recover()) accepts. It cannot be implemented elsewhere.
@@ -31,7 +31,16 @@ pub trait Recoverable: AnyHandle<Self::Item> {
 pub(crate) trait AnyHandle<I: Item> {
     fn recover_at(self, to: &To<'_, KindOf<I>>) -> Recovered;
 
-    fn into_item(self) -> Result<I, Dead>;
+    /// The item, unless the handle is dead. It panics for a weak handle that was never set.
+    fn into_item(self) -> Option<I>;
+
+    /// The same, without the panic.
+    fn peek(self) -> Option<I>
+    where
+        Self: Sized,
+    {
+        self.into_item()
+    }
 }
 
 /// The handles that always lead to an item.
@@ -49,9 +58,9 @@ macro_rules! strong {
                 $convert.recover_to(to)
             }
 
-            fn into_item(self) -> Result<$item<T>, Dead> {
+            fn into_item(self) -> Option<$item<T>> {
                 let $this = self;
-                Ok($convert)
+                Some($convert)
             }
         }
     )*};
@@ -66,7 +75,7 @@ strong! {
 }
 
 macro_rules! weak {
-    ($($from:ty, |$this:ident| $convert:expr;)*) => {$(
+    ($($from:ty: $to_recover:path, $peek:path;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<T: ?Sized + 'static> Recoverable for $from {
             type Item = Shared<T>;
@@ -74,23 +83,28 @@ macro_rules! weak {
 
         impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for $from {
             #[inline]
+            #[track_caller]
             fn recover_at(self, to: &To<'_, SharedKind>) -> Recovered {
                 match self.into_item() {
-                    Ok(item) => item.recover_to(to),
-                    Err(dead) => dead.ignore(*to),
+                    Some(item) => item.recover_to(to),
+                    None => ignore_dead(*to, ItemType::of::<T>()),
                 }
             }
 
             #[inline]
-            fn into_item(self) -> Result<Shared<T>, Dead> {
-                let $this = self;
-                $convert
+            #[track_caller]
+            fn into_item(self) -> Option<Shared<T>> {
+                $to_recover(self)
+            }
+
+            fn peek(self) -> Option<Shared<T>> {
+                $peek(self)
             }
         }
     )*};
 }
 
 weak! {
-    &WeakShared<T>, |weak| weak.upgrade().ok_or_else(|| weak.dead());
-    &Lease<T>, |lease| lease.get().ok_or_else(|| lease.item.dead());
+    &WeakShared<T>: WeakShared::upgrade_to_recover, WeakShared::upgrade;
+    &Lease<T>: Lease::get, Lease::get;
 }

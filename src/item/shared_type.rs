@@ -3,14 +3,14 @@
 use std::any::Any;
 use std::rc::{Rc, Weak};
 
-use super::{Shared, cast};
-use crate::engine::{AnyNode, Node, SharedKind, Ticket};
+use super::cast;
+use crate::engine::{AnyNode, ItemType, Node, SharedKind, Ticket};
 
 /// A type that shared items can be taken as: any sized type, or a trait object that you name.
 ///
-/// One line makes a trait's objects a type of their own in the pools. An item that is taken or
-/// pre-warmed as a `dyn Node` goes back among its sign's `dyn Node` items, whichever handle recovers
-/// it, and a take gives the last one recovered, whatever its class.
+/// One line lets a trait's objects be taken. An item can be seen as its class, and as each trait that
+/// it has been [upcast](crate::upcast) to. A take gives the last recovered item that can be seen as
+/// the type that it asks for, whichever handle recovered it.
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -26,9 +26,6 @@ use crate::engine::{AnyNode, Node, SharedKind, Ticket};
 /// recover("orc.lh", node.clone().downcast::<Orc>().ok().unwrap());
 /// assert!(get_item::<dyn Node>("orc.lh") == Some(node));
 /// ```
-///
-/// A node that was made by hand joins them if it is recovered through a `dyn Node` handle, under a
-/// sign that `dyn Node` was taken from, pre-warmed or asked for. Otherwise it is filed by its class.
 #[diagnostic::on_unimplemented(
     message = "shared items cannot be taken as `{Self}` yet",
     label = "needs `SharedType`",
@@ -48,19 +45,16 @@ impl<T: 'static> SharedType for T {
 /// and the trait objects' way would make a class's take a quarter slower.
 #[doc(hidden)]
 pub struct Casts<T: ?Sized> {
-    /// Makes sure that `to_node` works on the item.
-    pub(crate) prepare: fn(&Shared<T>),
     /// It also gives the marker the ticket, unless that is empty.
     #[expect(clippy::type_complexity, reason = "it is the signature of a function")]
     pub(crate) to_node: fn(Rc<dyn AnyNode>, Ticket<SharedKind>) -> Rc<Node<T>>,
     pub(crate) is_ready: fn(&Rc<dyn AnyNode>) -> bool,
-    /// For the value of an owned item, which is never filed as a trait object.
+    /// For the value of an owned item, which is never taken as a trait object.
     pub(crate) to_owned_value: fn(&mut dyn Any) -> Option<&mut T>,
 }
 
 impl<T: 'static> Casts<T> {
     const OF_CLASS: Self = Self {
-        prepare: |_| (),
         to_node: class_of,
         is_ready: cast::is_ready::<T>,
         to_owned_value: <dyn Any>::downcast_mut,
@@ -69,9 +63,8 @@ impl<T: 'static> Casts<T> {
 
 impl<T: ?Sized + 'static> Casts<T> {
     const OF_TRAIT: Self = Self {
-        prepare: Shared::keep_view,
         to_node: view_of,
-        is_ready: |item| item.is_ready(),
+        is_ready: |item| item.is_ready_as(ItemType::of::<T>().tag()),
         to_owned_value: |_| None,
     };
 }
@@ -87,6 +80,6 @@ fn class_of<T: 'static>(item: Rc<dyn AnyNode>, ticket: Ticket<SharedKind>) -> Rc
 fn view_of<T: ?Sized + 'static>(item: Rc<dyn AnyNode>, ticket: Ticket<SharedKind>) -> Rc<Node<T>> {
     let marker = item.marker();
     marker.begin_if_given(ticket);
-    let view = marker.view::<Weak<Node<T>>>();
-    view.and_then(Weak::upgrade).expect("an item that is filed as a trait has its view")
+    let view = marker.view(ItemType::of::<T>().tag()).and_then(cast::to_ref::<Weak<Node<T>>>);
+    view.and_then(Weak::upgrade).expect("a take of a trait finds only items with its view")
 }

@@ -2,14 +2,14 @@
 
 use std::rc::{Rc, Weak};
 
-use super::{Class, Lease, Pooled, Shared, WeakShared};
-use crate::engine::Node;
+use super::{Class, Lease, Pooled, Shared, WeakShared, cast};
+use crate::engine::{ItemType, Marker, Node, note_upcast};
 
 /// Turns a [`Pooled`], [`Shared`], [`WeakShared`] or [`Lease`] into one of a trait object.
 ///
 /// For an owned item the trait must have [`Class`] as a supertrait; for a shared one any trait will
-/// do. A recover files the item by its own type, unless it was taken as a
-/// [trait object](crate::SharedType). `downcast` goes back to that type.
+/// do. The item can still be taken as its own type, and `downcast` goes back to that. From then on a
+/// shared item can also be [taken as the trait](crate::SharedType).
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -49,32 +49,48 @@ impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
     }
 }
 
-impl<T: ?Sized, U: ?Sized> Upcast<U> for Shared<T> {
+impl<T: ?Sized, U: ?Sized + 'static> Upcast<U> for Shared<T> {
     type From = Rc<Node<T>>;
     type To = Rc<Node<U>>;
     type Output = Shared<U>;
 
     fn upcast(item: Self, coerce: fn(Rc<Node<T>>) -> Rc<Node<U>>) -> Shared<U> {
-        Shared(coerce(item.0))
+        let item = Shared(coerce(item.0));
+        keep_view(Some(item.marker()), || Rc::downgrade(&item.0));
+        item
     }
 }
 
-impl<T: ?Sized, U: ?Sized> Upcast<U> for WeakShared<T> {
+impl<T: ?Sized, U: ?Sized + 'static> Upcast<U> for WeakShared<T> {
     type From = Weak<Node<T>>;
     type To = Weak<Node<U>>;
     type Output = WeakShared<U>;
 
     fn upcast(item: Self, coerce: fn(Self::From) -> Self::To) -> WeakShared<U> {
-        WeakShared(item.0.map(coerce))
+        let weak = WeakShared(item.0.map(coerce));
+        if let Some(view) = &weak.0 {
+            keep_view(weak.upgrade().as_ref().map(Shared::marker), || Weak::clone(view));
+        }
+        weak
     }
 }
 
-impl<T: ?Sized, U: ?Sized> Upcast<U> for Lease<T> {
+impl<T: ?Sized, U: ?Sized + 'static> Upcast<U> for Lease<T> {
     type From = Weak<Node<T>>;
     type To = Weak<Node<U>>;
     type Output = Lease<U>;
 
     fn upcast(lease: Self, coerce: fn(Self::From) -> Self::To) -> Lease<U> {
         Lease { item: WeakShared::upcast(lease.item, coerce), life: lease.life }
+    }
+}
+
+/// Notes that an item can be seen as a `U`. It has no marker while it is being made, or once dropped.
+#[inline]
+fn keep_view<U: ?Sized + 'static>(marker: Option<&Marker>, view: impl FnOnce() -> Weak<Node<U>>) {
+    let of_trait = ItemType::of::<U>();
+    if of_trait.is_trait() && marker.is_none_or(|marker| marker.view(of_trait.tag()).is_none()) {
+        let view = view();
+        note_upcast(marker, view.as_ptr().addr(), of_trait.tag(), cast::erase_view(Box::new(view)));
     }
 }

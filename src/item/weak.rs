@@ -5,13 +5,12 @@ use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
 use super::Shared;
-use crate::engine::{Dead, ItemType, Life, Node};
+use crate::engine::{Life, Node};
 
 /// A handle that does not keep its [`Shared`] item alive, for links to oneself or to a parent.
 ///
 /// It stays good when the item is recovered and taken again. Handles are equal if they are to the
-/// same item, even a dropped one. The default one leads nowhere, and a recover through it logs a
-/// warning.
+/// same item, even a dropped one. The default one leads nowhere, and a recover through it panics.
 ///
 /// ```
 /// let item = laya_pool::Shared::new(1);
@@ -25,7 +24,8 @@ pub struct WeakShared<T: ?Sized>(pub(super) Option<Weak<Node<T>>>);
 /// A weak handle that stops working when its [`Shared`] item is recovered, as a missile's target should.
 ///
 /// The time from a take to the next recover is one *life* of an item. A lease belongs to one life,
-/// so it stays dead when the item is taken again.
+/// so it stays dead when the item is taken again. Leases are equal if they are to the same life of the
+/// same item. The default one is dead.
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -66,15 +66,36 @@ impl<T: ?Sized> WeakShared<T> {
         self.0.as_ref().map_or(0, |weak| weak.as_ptr().addr())
     }
 
-    /// What is left to say of a handle that led to no item.
-    pub(super) fn dead(&self) -> Dead
-    where
-        T: 'static,
-    {
-        let item_type = ItemType::of::<T>();
-        let stand_in =
-            if Shared::<T>::IS_UPCAST { ItemType::named_after::<T>() } else { item_type };
-        Dead { item_type, stand_in, is_unset: self.0.is_none() }
+    /// As [`Shared::lease`], so that a node can hand out a lease on itself. If the item has been
+    /// dropped, the lease is dead.
+    ///
+    /// ```
+    /// use laya_pool::shared::*;
+    ///
+    /// let node = get_item_by_class::<u32>("node");
+    /// let lease = node.downgrade().lease();
+    /// assert_eq!(lease.get().as_ref(), Some(&node));
+    /// node.release();
+    /// assert_eq!(lease.get(), None);
+    /// ```
+    pub fn lease(&self) -> Lease<T> {
+        // An item that is still being made is in its first life.
+        let life = self.upgrade().map_or(Life::FIRST, |item| item.marker().life());
+        Lease { item: self.clone(), life }
+    }
+
+    /// The item, for a recover. Through a handle that was never set, that would leak the node that
+    /// was meant.
+    #[inline]
+    #[track_caller]
+    pub(super) fn upgrade_to_recover(&self) -> Option<Shared<T>> {
+        assert!(
+            self.0.is_some(),
+            "a recover did nothing, because its WeakShared<{}> was never set. If it is a node's \
+             handle to itself, implement Construct in place of deriving Default",
+            std::any::type_name::<T>()
+        );
+        self.upgrade()
     }
 }
 
@@ -109,6 +130,26 @@ impl<T: ?Sized> Eq for WeakShared<T> {}
 impl<T: ?Sized> Hash for WeakShared<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.address().hash(state);
+    }
+}
+
+impl<T: ?Sized> Default for Lease<T> {
+    fn default() -> Self {
+        WeakShared::default().lease()
+    }
+}
+
+impl<T: ?Sized> PartialEq for Lease<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.item == other.item && self.life == other.life
+    }
+}
+
+impl<T: ?Sized> Eq for Lease<T> {}
+
+impl<T: ?Sized> Hash for Lease<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.item, self.life).hash(state);
     }
 }
 

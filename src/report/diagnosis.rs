@@ -6,7 +6,7 @@
 use super::table::escape;
 use super::{Remark, RemarkKind};
 use crate::engine::SiteCount;
-use crate::engine::look::Survey;
+use crate::engine::survey::Survey;
 
 /// Fewer new items than this, all still in use, are more likely a small pool than a leak.
 const SMALLEST_LEAK: u64 = 64;
@@ -16,24 +16,22 @@ const OUTSIZE_BYTES: usize = 64 * 1024;
 
 pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
     let is_taken = all.iter().any(Survey::is_taken);
-    let has_unset = all.iter().any(|one| one.history.unset_handles > 0);
     let has_mismatch = all.iter().any(|one| one.mismatch(all).is_some());
     let typo = all.iter().find(|one| !is_taken && one.history.adopted > 0);
     let mut found = vec![(RemarkKind::NeverTaken, typo.map(Survey::never_taken))];
     for one in all {
         let mismatch = one.mismatch(all);
         // These explain the misses of this type, and the idle items of the one that it waits for.
-        let misses_explained = has_unset || one.leaks() || mismatch.is_some();
+        let misses_explained = one.leaks() || mismatch.is_some();
         let idle_explained = has_mismatch && !one.is_taken();
         found.extend([
             (RemarkKind::TooSmall, one.too_small().filter(|_| !misses_explained)),
             (RemarkKind::TooLarge, one.too_large().filter(|_| !one.has_size_of_others(all))),
             (RemarkKind::TypeMismatch, mismatch),
-            (RemarkKind::Dropped, one.dropped().filter(|_| !has_unset)),
-            (RemarkKind::NeverRecovered, one.never_recovered().filter(|_| !has_unset)),
+            (RemarkKind::Dropped, one.dropped()),
+            (RemarkKind::NeverRecovered, one.never_recovered()),
             (RemarkKind::Growing, one.growing().filter(|_| is_taken && !idle_explained)),
             (RemarkKind::Cleared, one.cleared().filter(|_| !misses_explained)),
-            (RemarkKind::UnsetHandle, one.unset_handle(all)),
             (RemarkKind::Heavy, one.heavy()),
         ]);
     }
@@ -73,8 +71,7 @@ impl Survey {
         let Self { stats, history, .. } = self;
         let unexplained = self.created().saturating_sub(history.lost).min(stats.in_use as u64);
         let is_total = unexplained >= SMALLEST_LEAK && self.none_came_back();
-        let now = stats.hits + history.false_hits + stats.misses;
-        is_total || self.created() > 0 && history.lows.keep_rising(now, stats.in_use)
+        is_total || self.created() > 0 && self.keeps_rising
     }
 
     /// Whether it was given a size that was learned for several types, or for several private pools.
@@ -199,19 +196,6 @@ impl Survey {
                 "the pool keeps growing: {} recovered here, the last {source}, for a peak of {} in use. {remedy}, or set max_size.",
                 self.were(self.history.adopted),
                 self.stats.peak_in_use,
-            )
-        })
-    }
-
-    fn unset_handle(&self, all: &[Self]) -> Option<String> {
-        (self.history.unset_handles > 0).then(|| {
-            // The handle may be to a trait object, whose items count under their own types.
-            let sites = all.iter().map(|one| one.taken_at(|site| site.in_use + site.dropped));
-            format!(
-                "{} of the recovers did nothing, because the WeakShared<{}> was never set. If it is a node's handle to itself, implement Construct in place of deriving Default.{}",
-                self.history.unset_handles,
-                self.item_type.name(),
-                sites.collect::<String>(),
             )
         })
     }

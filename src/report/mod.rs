@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 
 pub use remark::{Remark, RemarkKind};
 
-use crate::engine::look::{self, Signs, Survey};
+use crate::engine::look::{self, Signs};
+use crate::engine::survey::{Survey, survey};
 use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.
@@ -92,14 +93,12 @@ pub struct SignReport {
 pub fn report() -> Report {
     let mut report = Report { signs: Vec::new(), remarks: Vec::new() };
     for sign in Signs::now().iter() {
-        let surveys = look::survey(sign);
-        let mut stats = Stats::default();
-        surveys.iter().for_each(|survey| stats.add(survey.stats));
+        let surveys = survey(sign);
         report.remarks.extend(diagnosis::remarks(sign, &surveys));
         report.signs.push(SignReport {
             sign: sign.to_string(),
             types: surveys.iter().filter(|one| one.held_items()).map(Survey::type_name).collect(),
-            stats,
+            stats: look::stats(sign),
             suggested_prewarm: surveys
                 .iter()
                 .map(Survey::suggested_prewarm)

@@ -36,9 +36,6 @@ pub enum RemarkKind {
     /// Items were created during play, because the pool was cleared or truncated too far, or a trim
     /// destroyed pre-warmed items.
     Cleared,
-    /// Recovers did nothing, because they were given a [`WeakShared`](crate::WeakShared) that was
-    /// never set.
-    UnsetHandle,
     /// Most of the pool's bytes sit in a few outsized items. It needs [`weigh`](crate::PoolBuilder::weigh).
     Heavy,
 }

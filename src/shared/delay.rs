@@ -12,6 +12,10 @@ use crate::item::{Recoverable, Shared};
 /// if the item is already recovered or the handle is dead. If the sign is removed meanwhile, the
 /// timer discards the item, with the hooks that the sign had.
 ///
+/// # Panics
+///
+/// As [`recover`](crate::recover()) does.
+///
 /// ```
 /// use laya_pool::shared::*;
 /// use std::time::Duration;
@@ -36,16 +40,7 @@ pub(super) fn schedule<T: ?Sized + 'static>(
     item: impl Recoverable<Item = Shared<T>>,
     delay: Duration,
 ) -> bool {
-    match item.into_item() {
-        Ok(item) => {
-            item.join_trait(&to);
-            clock::schedule(item.marker(), to, delay)
-        }
-        Err(dead) => {
-            dead.complain(to);
-            false
-        }
-    }
+    item.into_item().is_some_and(|item| clock::schedule(item.marker(), to, delay))
 }
 
 /// Stops the timer that [`recover_after`] set for an item, and tells whether there was one.
@@ -63,7 +58,7 @@ pub(super) fn schedule<T: ?Sized + 'static>(
 /// assert!(!coin.in_pool());
 /// ```
 pub fn cancel_recover<T: ?Sized + 'static>(item: impl Recoverable<Item = Shared<T>>) -> bool {
-    item.into_item().is_ok_and(|item| clock::cancel(item.marker()))
+    item.peek().is_some_and(|item| clock::cancel(item.marker()))
 }
 
 /// Advances this thread's game clock, and recovers the items that are due, earliest first.

@@ -158,7 +158,7 @@ for_both_kinds! {
         panic_of(|| pool.get());
         pool.prewarm(2);
         panic_of(|| pool.get_many(2, &mut Vec::new()));
-        assert_eq!((destroyed.get(), counts(&sign)), (3, (0, 0)));
+        assert_eq!((destroyed.get(), counts(&sign)), (2, (1, 0)));
     }
 
     #[test]

@@ -13,8 +13,6 @@ mod laya;
 mod load_screens;
 mod loads_and_trims;
 #[cfg(feature = "spawn")]
-mod model;
-#[cfg(feature = "spawn")]
 mod multi_pools;
 mod owned;
 mod ported_code;

@@ -203,7 +203,7 @@ for_both_kinds! {
 }
 
 #[test]
-fn a_node_whose_handle_to_itself_was_never_set_is_told_so_by_every_way_in() {
+fn a_node_whose_handle_to_itself_was_never_set_panics_by_every_way_in() {
     use laya_pool::shared::*;
     #[derive(Default)]
     struct Node {
@@ -219,12 +219,10 @@ fn a_node_whose_handle_to_itself_was_never_set_is_told_so_by_every_way_in() {
     ];
     for way in ways {
         let pool = Pool::builder(sign(), Shared::<Node>::default).private().build();
-        let nodes = [(); 100].map(|()| pool.get());
-        let warnings = warnings_of(|| way(&pool, &nodes[0].borrow().me));
-        assert!(warnings.len() == 1 && warnings[0].contains("implement Construct"), "{warnings:?}");
-        let remarks = report_on(&[pool.sign()]).remarks;
-        assert_eq!(remarks.iter().map(|remark| remark.kind).collect::<Vec<_>>(), [UnsetHandle]);
+        let node = pool.get();
+        assert!(panic_of(|| way(&pool, &node.borrow().me)).contains("implement Construct"));
+        assert!(!cancel_recover(&node.borrow().me) && node.release() == Recovered::Kept);
     }
     let dropped = Shared::new(0).downgrade();
-    assert!(warnings_of(|| _ = recover(sign(), &dropped)).is_empty());
+    assert_eq!(recover(sign(), &dropped), Recovered::Ignored);
 }

@@ -78,7 +78,6 @@ fn a_lease_names_one_life_and_a_weak_handle_all_of_them() {
     assert_eq!((lease.get(), taken_in_the_pool.get()), (None, None));
     assert_eq!((recover(&sign, &lease), item.in_pool()), (Recovered::Ignored, false));
     assert_eq!(recover(&sign, &weak), Recovered::Kept);
-    assert_eq!(recover(&sign, &WeakShared::<u8>::default()), Recovered::Ignored);
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn a_node_goes_back_among_the_nodes_whichever_handle_recovers_it() {
         for _ in 0..3 {
             way(&sign, &get_item_by_create_fn(&sign, prefab::<Orc>));
         }
-        assert_eq!((idle(&sign), counts(&sign)), ((1, 0), (1, 0)), "way {at}");
+        assert_eq!((idle(&sign), counts(&sign)), ((1, 1), (1, 0)), "way {at}");
     }
 }
 
@@ -86,7 +86,6 @@ fn a_take_gives_the_last_node_whatever_its_class_and_under_any_sign() {
     let first = get_item_by_create_fn(&sign, prefab::<Orc>);
     let second = try_get_item_by_create_fn::<_, ()>(&sign, || Ok(prefab::<Elf>())).unwrap();
     [&first, &second].iter().for_each(|node| _ = node.borrow().die(&other));
-    assert!(get_item::<Elf>(&other).is_none());
     assert!([(); 3].map(|()| get_item::<dyn Node>(&other)) == [Some(second), Some(first), None]);
 }
 
@@ -101,44 +100,128 @@ fn nodes_that_are_made_by_hand_after_a_miss_are_reused() {
         recover_after(&sign, &later.downgrade(), Duration::ZERO);
         tick(Duration::ZERO);
     }
-    assert_eq!((made.get(), idle(&sign)), (2, (2, 0)));
+    assert_eq!((made.get(), idle(&sign)), (2, (2, 2)));
+    assert_eq!((stats(&sign).misses, stats(&sign).created, stats(&sign).mismatches), (2, 2, 0));
 }
 
 #[test]
-fn where_no_trait_is_asked_for_a_node_is_filed_by_its_class() {
-    let (sign, elsewhere) = (sign(), sign());
-    assert!(get_item::<dyn Node>(&elsewhere).is_none());
-    let node = prefab::<Orc>();
-    let stale = node.lease();
-    recover(&sign, &node);
-    assert_eq!(recover(&sign, &stale), Recovered::Ignored);
-    recover(&sign, prefab::<Orc>());
-    assert_eq!((idle(&sign), stats(&sign).ignored), ((0, 2), 1));
-
-    // It keeps to its class, once it was taken as that.
-    let nodes = Pool::builder(&sign, prefab::<Elf>).build();
-    nodes.recover(upcast!(get_item::<Orc>(&sign).unwrap() => dyn Node));
-    nodes.recover(prefab::<Orc>());
-    assert_eq!(idle(&sign), (1, 2));
+fn nodes_that_a_load_screen_pushes_under_a_new_sign_are_all_found() {
+    let sign = sign();
+    (0..20).for_each(|_| _ = get_pool_by_sign(&sign).push(prefab::<Orc>()));
+    assert_eq!(std::iter::from_fn(|| get_item::<dyn Node>(&sign)).count(), 20);
 }
 
 #[test]
-fn a_node_is_filed_as_what_it_was_last_taken_as() {
-    let (sign, class) = (sign(), sign());
-    let node = get_item_by_create_fn(&sign, prefab::<Orc>);
-    recover_after(&sign, &node, Duration::ZERO);
-    let _drawn = get_item_by_create_fn(&sign, || upcast!(orc(&node) => dyn Drawn));
+fn a_node_made_by_hand_that_recovers_itself_is_found_whatever_else_has_missed() {
+    let (sign, made) = (sign(), Counter::default());
+    for _ in 0..3 {
+        let node = get_item::<dyn Node>(&sign).unwrap_or_else(|| (made.bump(), prefab::<Orc>()).1);
+        (0..5_000).for_each(|at| assert!(get_item::<dyn Node>(format!("{sign}/{at}")).is_none()));
+        node.borrow().die(&sign);
+    }
+    assert_eq!((made.get(), counts(&sign)), (1, (1, 0)));
+}
+
+#[test]
+fn a_node_is_seen_as_its_class_and_as_each_trait_that_it_was_upcast_to() {
+    let sign = sign();
+    let (node, plain) = (get_item_by_create_fn(&sign, prefab::<Orc>), Shared::<Orc>::default());
+    [&orc(&node), &plain]
+        .map(|orc| recover(&sign, orc))
+        .iter()
+        .for_each(|it| assert_eq!(*it, Recovered::Kept));
+    assert!(idle(&sign) == (1, 2) && get_item::<dyn Drawn>(&sign).is_none());
+    let _ = upcast!(orc(&node).lease() => dyn Drawn);
+    assert!(get_item::<dyn Drawn>(&sign).unwrap().is(&node));
+    node.release();
+    assert!(get_item::<Orc>(&sign).unwrap().is(&node) && get_item::<dyn Node>(&sign).is_none());
+    let _ = upcast!(plain.clone() => dyn Node);
+    assert!(get_item::<dyn Node>(&sign).unwrap().is(&plain));
+}
+
+#[test]
+fn an_upcast_of_a_node_that_is_still_being_made_counts_for_that_node_alone() {
+    struct Parent(
+        #[expect(dead_code, reason = "it is only kept")] WeakShared<dyn Drawn>,
+        Shared<Orc>,
+    );
+    impl Drawn for Parent {}
+    let (sign, mut early) = (sign(), Lease::default());
+    let parent = Shared::new_cyclic(|me| {
+        early = me.lease();
+        let mut base = WeakShared::default();
+        let child =
+            Shared::new_cyclic(|own| (base = upcast!(me => dyn Drawn), Orc::construct(own)).1);
+        Parent(base, child)
+    });
+    assert!(early == parent.lease() && early.get().is_some());
+    recover(&sign, &parent);
+    recover(&sign, &parent.borrow().1);
+    assert!(
+        get_item::<dyn Drawn>(&sign).unwrap().is(&parent) && get_item::<dyn Drawn>(&sign).is_none()
+    );
+}
+
+#[test]
+fn a_node_gets_the_settings_of_its_class_and_of_its_trait() {
+    let (sign, take) = (sign(), |sign| get_item_by_create_fn(sign, prefab::<Orc>));
+    Pool::builder(&sign, Shared::<Orc>::default).max_size(2).on_recover(|orc| orc.hp += 1).build();
+    let nodes =
+        Pool::builder(&sign, prefab::<Elf>).max_size(3).on_recover(|it| *it.hp() += 10).build();
+    let wave = [take(&sign), take(&sign), take(&sign), nodes.get(), nodes.get()];
+    let kept = wave
+        .each_ref()
+        .map(|node| (recover(&sign, node) == Recovered::Kept, *node.borrow_mut().hp()));
+    assert_eq!(kept, [(true, 11), (true, 11), (false, 11), (true, 10), (false, 10)]);
+    assert_eq!((nodes.stats().idle, nodes.stats().discarded, nodes.stats().misses), (3, 2, 5));
+}
+
+#[test]
+fn a_fixed_set_of_nodes_that_is_private_ends_with_its_hooks() {
+    let destroyed = Counter::default();
+    let counter = destroyed.clone();
+    let builder = Pool::builder("nodes", prefab::<Orc>).private().initial_size(2);
+    let nodes = builder.on_destroy(move |_| _ = counter.bump()).build();
+    let node = nodes.get_idle().unwrap();
+    assert_eq!(report_on(&[nodes.sign()]).sizes()["nodes"], 2);
+    drop(nodes);
+    assert_eq!((recover_by_class(orc(&node)), destroyed.get()), (Recovered::Discarded, 2));
+}
+
+#[test]
+fn a_node_that_is_discarded_gets_the_destroy_hook_once_whether_in_use_or_idle() {
+    let (sign, log) = (sign(), Log::default());
+    let (recovers, destroys) = (log.clone(), log.clone());
+    let builder = Pool::builder(&sign, prefab::<Orc>).on_recover(move |_| recovers.push("recover"));
+    let nodes = builder.on_destroy(move |_| destroys.push("destroy")).build();
+    let [live, waiting] = [(); 2].map(|()| nodes.get());
+    waiting.release();
+    recover_after(&sign, &live, Duration::ZERO);
+    let editing = live.borrow_mut();
+    for node in [&live, &waiting] {
+        assert_eq!(
+            [node.discard(), node.discard(), node.release()],
+            [Recovered::Discarded, Recovered::Ignored, Recovered::Ignored]
+        );
+    }
+    drop(editing);
     tick(Duration::ZERO);
-    assert!(get_item::<dyn Node>(&sign).is_none() && get_item::<dyn Drawn>(&sign).is_some());
-    get_item_by_create_fn(&sign, || orc(&node)).release();
-    assert_eq!(idle(&sign), (0, 1));
+    assert_eq!(log.take(), ["recover", "destroy", "destroy"]);
+    assert_eq!((counts(&sign), stats(&sign).dropped, stats(&sign).discarded), ((0, 0), 0, 2));
+}
 
-    // Without a sign, it goes to its class's own.
-    register_class::<Mob<'c'>>(&class);
-    let node = get_item_by_create_fn(&sign, prefab::<Mob<'c'>>);
-    remove_by_sign(&sign);
-    recover_by_class(&node);
-    assert!(upcast!(create_by_class::<Mob<'c'>>() => dyn Node) == node);
+#[test]
+fn leases_are_equal_within_one_life_and_the_default_one_is_dead() {
+    let (sign, dead) = (sign(), Lease::<Orc>::default());
+    let node = get_item_by_class::<Orc>(&sign);
+    let first = node.borrow().me.lease();
+    assert_eq!(
+        std::collections::HashSet::from([first.clone(), node.lease(), dead.clone()]).len(),
+        2
+    );
+    node.release();
+    assert!(get_item_by_class::<Orc>(&sign).lease() != first && dead.get().is_none());
+    assert_eq!(recover(&sign, &dead), Recovered::Ignored);
 }
 
 #[test]
@@ -203,5 +286,5 @@ fn a_spawner_draws_nodes_from_several_prefabs() {
     let ids = [spawner.spawn(), spawner.spawn_with(|node| *node.hp() *= 2)];
     assert_eq!(ids.map(|id| *spawner.get(id).unwrap().borrow_mut().hp()), [6, 11]);
     spawner.get(ids[0]).unwrap().borrow().die(&orcs);
-    assert_eq!((spawner.despawn_all(), idle(&orcs), idle(&elves)), (1, (1, 0), (1, 0)));
+    assert_eq!((spawner.despawn_all(), idle(&orcs), idle(&elves)), (1, (1, 1), (1, 0)));
 }

@@ -1,82 +1,122 @@
-//! Filing a shared item as a trait object, and not by its class.
+//! The traits that a shared item has been upcast to.
+//!
+//! Rust cannot turn an erased item into a trait object. So `upcast!`, which sees both the class and
+//! the trait, leaves a *view* with the item: a weak handle of that trait.
 
 use std::any::Any;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::mem::ManuallyDrop;
 
 use super::node::Marker;
-use crate::engine::item_type::ItemType;
-use crate::engine::kind::{Kind, SharedKind};
-use crate::engine::registry::{Key, To};
+use crate::engine::census::Census;
+use crate::engine::item_type::TypeTag;
+use crate::engine::kind::SharedKind;
+use crate::engine::lane::Lane;
 
-/// The ways back from an item to the traits that it was filed as. Each is a weak handle of that
-/// trait. None is ever dropped, since a hook that is owed may still need it.
+/// A list that only grows, so that a view can be read without a borrow.
 #[derive(Default)]
-pub struct Views(OnceCell<Box<(Box<dyn Any>, Views)>>);
-
-impl Views {
-    #[inline]
-    fn find<V: 'static>(&self) -> Option<&V> {
-        let (first, later) = &**self.0.get()?;
-        first.downcast_ref().or_else(|| later.find())
-    }
-}
+pub struct Views(OnceCell<Box<(TypeTag, Box<dyn Any>, Views)>>);
 
 impl Marker {
+    fn views(&self) -> impl Iterator<Item = &(TypeTag, Box<dyn Any>, Views)> {
+        std::iter::successors(self.views.0.get(), |view| view.2.0.get()).map(|view| &**view)
+    }
+
     #[inline]
-    pub fn view<V: 'static>(&self) -> Option<&V> {
-        self.views.find()
-    }
-
-    pub fn add_view(&self, view: Box<dyn Any>) {
-        let mut views = &self.views;
-        while let Some(link) = views.0.get() {
-            views = &link.1;
+    pub fn view(&self, tag: TypeTag) -> Option<&dyn Any> {
+        let mut view = self.views.0.get()?;
+        while view.0 != tag {
+            view = view.2.0.get()?;
         }
-        _ = views.0.set(Box::new((view, Views::default())));
+        Some(&*view.1)
     }
 
-    fn has_sign(&self) -> bool {
-        self.lane().is_some_and(|lane| lane.is_open())
-    }
-
-    /// Files a live item without a sign as a trait if that is asked for at `to`, and tells whether it did.
-    pub fn try_to_file_as(
-        &self,
-        Key { to, item_type: trait_type, .. }: Key<'_, SharedKind>,
-    ) -> bool {
-        let is_joining = self.is_live() && !self.has_sign() && is_asked_for(trait_type, to);
-        if is_joining {
-            self.file_as(trait_type);
+    fn add_view(&self, tag: TypeTag, handle: Box<dyn Any>) {
+        if self.view(tag).is_none() {
+            let end = self.views().last().map_or(&self.views, |last| &last.2);
+            _ = end.0.set(Box::new((tag, handle, Views::default())));
         }
-        is_joining
     }
 
-    /// Where a recover at `to` goes, when that is a typed pool of another type than the item's.
-    #[cold]
-    pub(super) fn aim<'a>(&self, to: To<'a, SharedKind>) -> To<'a, SharedKind> {
-        match to {
-            To::Pool(config) if self.key(to).tag != config.tag && self.has_sign() => {
-                return To::Sign(&config.sign);
+    /// Makes the item's lane a member of the families of the item's traits.
+    pub(super) fn tell_views_to(&self, lane: &Lane<SharedKind>) {
+        for &(tag, ..) in self.views() {
+            let censuses = &mut lane.notes().censuses;
+            if censuses.iter().all(|census| census.tag != tag) {
+                censuses.push(Census::new(tag));
             }
-            To::Pool(config) => self.file_as(config.item_type),
-            _ => {}
-        }
-        to
-    }
-
-    /// A trait has no sign of its own, so an item that has lost its sign goes by its class again.
-    #[inline]
-    pub(super) fn file_as_class_unless_signed(&self) {
-        if self.views.0.get().is_some() && !self.has_sign() {
-            self.file_as(self.node().class());
         }
     }
 }
 
-/// Whether items of this type are taken, pre-warmed or configured at `to`.
-pub fn is_asked_for(item_type: ItemType, to: To<'_, SharedKind>) -> bool {
-    let To::Sign(sign) = to else { return matches!(to, To::Pool(_)) };
-    SharedKind::read(|table| table.find(sign, item_type.tag()).is_some()) == Some(true)
-        || SharedKind::early_misses(|all| all.notes(sign).any(|it| it.0.id() == item_type.id()))
-            == Some(true)
+/// An item can be upcast through its handle to itself while it is being made, and has no marker yet.
+struct Nursery {
+    /// The number of items that are being made, one inside the making of another.
+    births: usize,
+    /// Their views, each with the address of its item.
+    views: Vec<(usize, TypeTag, Box<dyn Any>)>,
+}
+
+thread_local! {
+    // It owns nothing between births, so it needs no destructor and works while the thread exits.
+    static NURSERY: ManuallyDrop<RefCell<Nursery>> =
+        const { ManuallyDrop::new(RefCell::new(Nursery { births: 0, views: Vec::new() })) };
+}
+
+/// Leaves a view with the item at `address`. Without a marker, that is being made or was dropped.
+#[cold]
+pub fn note_upcast(marker: Option<&Marker>, address: usize, tag: TypeTag, handle: Box<dyn Any>) {
+    let Some(marker) = marker else {
+        return NURSERY.with(|nursery| {
+            let mut nursery = nursery.borrow_mut();
+            if nursery.births > 0 {
+                nursery.views.push((address, tag, handle));
+            }
+        });
+    };
+    marker.add_view(tag, handle);
+    if let Some(lane) = marker.lane() {
+        marker.tell_views_to(&lane);
+        if !marker.is_live() {
+            lane.notes().censuses.iter_mut().for_each(Census::forget);
+        }
+    }
+}
+
+/// It lives while an item's value is being made.
+pub struct Birth(usize);
+
+impl Birth {
+    pub fn start() -> Self {
+        NURSERY.with(|nursery| {
+            let mut nursery = nursery.borrow_mut();
+            nursery.births += 1;
+            Self(nursery.views.len())
+        })
+    }
+
+    /// Gives the item at `address` the views that it got meanwhile.
+    pub fn end(self, address: usize, marker: &Marker) {
+        NURSERY.with(|nursery| {
+            let views = &mut nursery.borrow_mut().views;
+            for at in (self.0..views.len()).rev() {
+                if views[at].0 == address {
+                    let (_, tag, handle) = views.remove(at);
+                    marker.add_view(tag, handle);
+                }
+            }
+        });
+    }
+}
+
+impl Drop for Birth {
+    fn drop(&mut self) {
+        NURSERY.with(|nursery| {
+            let mut nursery = nursery.borrow_mut();
+            nursery.births -= 1;
+            if nursery.births == 0 {
+                nursery.views = Vec::new();
+            }
+        });
+    }
 }

@@ -53,6 +53,11 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         &self.shard.plate
     }
 
+    /// The items on this shelf, oldest first. In a stock of one thread that is all of them.
+    pub fn items(&self) -> &[T] {
+        &self.shard.items
+    }
+
     /// Gets the shelf ready for `need`. If it must be unlocked for that, its plate may change, and
     /// `is_right` says whether to go on with the new one.
     #[inline]
