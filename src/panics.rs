@@ -44,7 +44,7 @@ impl Panics {
     }
 
     /// Runs user code, and returns `None` if it panicked.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn catch<R>(&mut self, call: impl FnOnce() -> R) -> Option<R> {
         catch_unwind(AssertUnwindSafe(call)).map_err(|payload| self.0.get_or_insert(payload)).ok()
     }

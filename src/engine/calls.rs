@@ -6,10 +6,11 @@ use super::{pool, recover, registry, take, ticket, top_up};
 pub const fn general<K: Kind>() -> Calls<K> {
     Calls {
         take: take::take,
+        guess: registry::hints::guess::<K>,
         recover: recover::recover_any,
         recover_hooked: recover::recover_hooked,
         recover_later: recover::recover_later,
-        file_vetted: recover::file_vetted,
+        check_and_file: recover::check_and_file,
         destroy: recover::destroy,
         depart: ticket::depart,
         let_go: ticket::let_go::<K>,

@@ -80,14 +80,17 @@ pub fn home<K: Kind>(of_trait: &Lane<K>, item: &K::Item) -> Option<Hold<K>> {
     registry::hold(&Key::new(To::Sign(&of_trait.sign()?), K::class(item)?))
 }
 
-/// Whether the caps of an item's traits leave room for it. `lane` is where it goes, if that is known.
-#[inline]
-pub fn has_room<K: Kind>(item: &K::Item, hooks: &Hooks<K>, lane: Option<&Lane<K>>) -> bool {
+/// Whether the caps of an item's traits leave room for it.
+pub fn has_room<K: Kind>(item: &K::Item, hooks: &Hooks<K>) -> bool {
     let Some((sign, caps)) = hooks.caps_of_traits() else { return true };
-    // Most signs have one class and fewer items than the cap, and then nothing need be counted.
-    let most = lane.filter(|it| it.is_only_class()).map_or(usize::MAX, |it| it.stock.total());
-    caps.iter()
-        .all(|&(tag, cap)| most <= cap || !K::has_view(item, tag) || idle::<K>(sign, tag) < cap)
+    caps.iter().all(|&(tag, cap)| !K::has_view(item, tag) || idle::<K>(sign, tag) < cap)
+}
+
+/// Whether a recover to a lane with `idle` items can do without its hooks, since they hold only the
+/// caps of traits, and those are surely not reached.
+#[inline]
+pub fn is_below_caps<K: Kind>(lane: &Lane<K>, idle: usize, hooks: &Hooks<K>) -> bool {
+    K::IS_SHARED && idle < hooks.has().only_cap && lane.is_only_class()
 }
 
 /// Keeps the trait's newest `count` idle items from the next trim.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::text;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Name {
     /// The sign's last bytes, which are all of a short sign. They spare a look at the heap.
     tail: u64,
@@ -12,16 +12,24 @@ pub struct Name {
 }
 
 impl Name {
+    /// It is no sign's name, not even the empty one's.
+    pub fn blank() -> Self {
+        Self { tail: u64::MAX, sign: Arc::default() }
+    }
+
     pub fn new(sign: Arc<str>) -> Self {
         Self { tail: text::tail(sign.as_bytes()), sign }
     }
 
     #[inline(always)]
     pub fn is(&self, sign: &str) -> bool {
-        let (ours, theirs) = (self.sign.as_bytes(), sign.as_bytes());
-        ours.len() == theirs.len()
-            && self.tail == text::tail(theirs)
-            && text::same_before_tail(ours, theirs)
+        self.sign.len() == sign.len() && self.has_bytes(sign)
+    }
+
+    /// The same, for a sign that is known to have the right length.
+    #[inline(always)]
+    pub fn has_bytes(&self, sign: &str) -> bool {
+        text::is_same(self.sign.as_bytes(), self.tail, sign.as_bytes())
     }
 }
 
@@ -34,7 +42,7 @@ mod tests {
         for len in 0..70 {
             let sign = "~".repeat(len);
             let name = Name::new(sign.as_str().into());
-            assert!(name.is(&sign) && !name.is(&"~".repeat(len + 1)));
+            assert!(!Name::blank().is(&sign) && name.is(&sign) && !name.is(&"~".repeat(len + 1)));
             for at in 0..len {
                 assert!(!name.is(&format!("{}!{}", &sign[..at], &sign[at + 1..])));
             }

@@ -1,13 +1,12 @@
-//! Hashing and comparing signs: for next to nothing where one is a literal, and a word at a time
-//! where it is not. On wasm, `memcmp` goes byte by byte and a 128-bit product is a call.
+//! Hashing and comparing signs. For a literal sign this costs next to nothing, and a long sign goes
+//! 16 bytes at a time. The standard ways are slow on wasm, where `memcmp` goes byte by byte and a
+//! 128-bit product is a call.
 
 /// The last eight bytes, or all that there are.
 #[inline]
 pub fn tail(bytes: &[u8]) -> u64 {
-    if let Some(last) = bytes.last_chunk() {
-        return u64::from_le_bytes(*last);
-    }
     match *bytes {
+        [.., a, b, c, d, e, f, g, h] => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
         [a, b, c, d, ..] => {
             let [.., e, f, g, h] = *bytes else { return 0 };
             u64::from_le_bytes([a, b, c, d, e, f, g, h])
@@ -16,41 +15,59 @@ pub fn tail(bytes: &[u8]) -> u64 {
     }
 }
 
-/// Mixes in every byte, since paths often differ only in the middle. The top bits are the best.
 #[inline(always)]
-pub fn hash(sign: &str) -> u64 {
-    // 2^64 over the golden ratio, which spreads near numbers evenly over the top bits.
-    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mut rest = sign.as_bytes();
-    let mut hash = (rest.len() as u64 ^ tail(rest)).wrapping_mul(SPREAD);
-    while let Some((word, later @ [_, ..])) = rest.split_first_chunk() {
-        hash = (hash.rotate_left(29) ^ u64::from_le_bytes(*word)).wrapping_mul(SPREAD);
-        rest = later;
-    }
-    hash
+fn word(bytes: &[u8], at: usize) -> u64 {
+    bytes[at..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
 }
 
-/// Whether two signs of one length agree before their tails.
 #[inline(always)]
-pub fn same_before_tail(ours: &[u8], theirs: &[u8]) -> bool {
+fn pair(bytes: &[u8], at: usize) -> u128 {
+    bytes[at..].first_chunk().map_or(0, |pair| u128::from_le_bytes(*pair))
+}
+
+/// Every byte is mixed in, since paths often differ only in the middle. The top bits are the best.
+#[inline(always)]
+pub fn hash(sign: &str) -> u64 {
+    // This is 2^64 over the golden ratio, which spreads near numbers evenly over the top bits.
+    const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(SPREAD);
+    let mix_pair = |hash, pair: u128| mix(mix(hash, pair as u64), (pair >> 64) as u64);
+    let (bytes, len) = (sign.as_bytes(), sign.len());
+    if len <= 16 {
+        let hash = (len as u64 ^ tail(bytes)).wrapping_mul(SPREAD);
+        return if len <= 8 { hash } else { mix(hash, word(bytes, 0)) };
+    }
+    // The last pair may overlap the one before.
+    let (mut at, last) = (16, len - 16);
+    let mut hash = mix_pair(len as u64, pair(bytes, 0));
+    while at < last {
+        hash = mix_pair(hash, pair(bytes, at));
+        at += 16;
+    }
+    mix_pair(hash, pair(bytes, last))
+}
+
+/// Whether two signs of one length are the same. `our_tail` is the [`tail`] of `ours`.
+#[inline(always)]
+pub fn is_same(ours: &[u8], our_tail: u64, theirs: &[u8]) -> bool {
     let len = theirs.len();
-    if len <= 8 {
-        return true;
+    if len <= 24 {
+        return our_tail == tail(theirs)
+            && match len {
+                ..=8 => true,
+                9..=16 => ours.len() >= 8 && word(ours, 0) == word(theirs, 0),
+                _ => ours.len() >= 16 && pair(ours, 0) == pair(theirs, 0),
+            };
     }
     let Some(ours) = ours.get(..len) else { return false };
-    let word = |bytes: &[u8]| bytes.first_chunk().copied().map(u64::from_le_bytes);
-    let pair =
-        |bytes: &[u8], at: usize| bytes[at..].first_chunk().copied().map(u128::from_le_bytes);
-    match len {
-        ..=16 => word(ours) == word(theirs),
-        17..=24 => pair(ours, 0) == pair(theirs, 0),
-        _ => {
-            // The last pair ends where the tail starts, and may overlap the one before.
-            let (mut at, last) = (16, len - 24);
-            while at < last && pair(ours, at) == pair(theirs, at) {
-                at += 16;
-            }
-            at >= last && pair(ours, 0) == pair(theirs, 0) && pair(ours, last) == pair(theirs, last)
+    let agrees = |at| pair(ours, at) == pair(theirs, at);
+    // The last pair ends where the tail starts, and may overlap the one before.
+    let (mut at, last) = (16, len - 24);
+    while at < last {
+        if !agrees(at) {
+            return false;
         }
+        at += 16;
     }
+    our_tail == tail(theirs) && agrees(0) && agrees(last)
 }

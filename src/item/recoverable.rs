@@ -71,7 +71,22 @@ strong! {
     Class: Guard<T> => Pooled in OwnedKind, |guard| Guard::into_pooled(guard);
     Class: Box<T> => Pooled in OwnedKind, |value| Pooled::<T>::from(value);
     'static: Shared<T> => Shared in SharedKind, |item| item;
-    'static: &Shared<T> => Shared in SharedKind, |item| Shared::clone(item);
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized + 'static> Recoverable for &Shared<T> {
+    type Item = Shared<T>;
+}
+
+impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for &Shared<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn recover_at(self, to: &To<'_, SharedKind>) -> Recovered {
+        self.marker().recover(to)
+    }
+
+    fn into_item(self) -> Option<Shared<T>> {
+        Some(self.clone())
+    }
 }
 
 macro_rules! weak {

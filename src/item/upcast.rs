@@ -89,7 +89,7 @@ impl<T: ?Sized, U: ?Sized + 'static> Upcast<U> for Lease<T> {
 #[inline]
 fn keep_view<U: ?Sized + 'static>(marker: Option<&Marker>, view: impl FnOnce() -> Weak<Node<U>>) {
     let of_trait = ItemType::of::<U>();
-    if of_trait.is_trait() && marker.is_none_or(|marker| marker.view(of_trait.tag()).is_none()) {
+    if of_trait.is_trait() && marker.is_none_or(|marker| !marker.has_view(of_trait.tag())) {
         let view = view();
         note_upcast(marker, view.as_ptr().addr(), of_trait.tag(), cast::erase_view(Box::new(view)));
     }

@@ -4,7 +4,7 @@
 //! the trait, leaves a *view* with the item: a weak handle of that trait.
 
 use std::any::Any;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::mem::ManuallyDrop;
 
 use super::node::Marker;
@@ -13,34 +13,55 @@ use crate::engine::item_type::TypeTag;
 use crate::engine::kind::SharedKind;
 use crate::engine::lane::Lane;
 
-/// A list that only grows, so that a view can be read without a borrow.
+/// A list that only grows, so that a view can be read without a borrow. Most items have at most one
+/// view, so the first link is part of the marker, and is empty until the first upcast.
 #[derive(Default)]
-pub struct Views(OnceCell<Box<(TypeTag, Box<dyn Any>, Views)>>);
+pub struct Views {
+    tag: Cell<u64>,
+    handle: OnceCell<Box<dyn Any>>,
+    next: OnceCell<Box<Views>>,
+}
+
+impl Views {
+    #[inline]
+    fn find(&self, tag: TypeTag) -> Option<&Self> {
+        if self.tag.get() == tag.0 { Some(self) } else { self.find_later(tag) }
+    }
+
+    #[cold]
+    fn find_later(&self, tag: TypeTag) -> Option<&Self> {
+        self.next.get()?.find(tag)
+    }
+
+    fn add(&self, tag: TypeTag, handle: Box<dyn Any>) {
+        match self.handle.set(handle) {
+            Ok(()) => self.tag.set(tag.0),
+            Err(handle) if self.tag.get() != tag.0 => {
+                self.next.get_or_init(Box::default).add(tag, handle)
+            }
+            Err(_) => {}
+        }
+    }
+}
 
 impl Marker {
-    fn views(&self) -> impl Iterator<Item = &(TypeTag, Box<dyn Any>, Views)> {
-        std::iter::successors(self.views.0.get(), |view| view.2.0.get()).map(|view| &**view)
+    #[inline]
+    pub fn has_view(&self, tag: TypeTag) -> bool {
+        self.views.find(tag).is_some()
     }
 
     #[inline]
     pub fn view(&self, tag: TypeTag) -> Option<&dyn Any> {
-        let mut view = self.views.0.get()?;
-        while view.0 != tag {
-            view = view.2.0.get()?;
-        }
-        Some(&*view.1)
-    }
-
-    fn add_view(&self, tag: TypeTag, handle: Box<dyn Any>) {
-        if self.view(tag).is_none() {
-            let end = self.views().last().map_or(&self.views, |last| &last.2);
-            _ = end.0.set(Box::new((tag, handle, Views::default())));
-        }
+        self.views.find(tag)?.handle.get().map(|handle| &**handle)
     }
 
     /// Makes the item's lane a member of the families of the item's traits.
     pub(super) fn tell_views_to(&self, lane: &Lane<SharedKind>) {
-        for &(tag, ..) in self.views() {
+        let views =
+            std::iter::successors(Some(&self.views), |view| view.next.get().map(|it| &**it));
+        for tag in
+            views.filter(|view| view.handle.get().is_some()).map(|view| TypeTag(view.tag.get()))
+        {
             let censuses = &mut lane.notes().censuses;
             if censuses.iter().all(|census| census.tag != tag) {
                 censuses.push(Census::new(tag));
@@ -74,7 +95,7 @@ pub fn note_upcast(marker: Option<&Marker>, address: usize, tag: TypeTag, handle
             }
         });
     };
-    marker.add_view(tag, handle);
+    marker.views.add(tag, handle);
     if let Some(lane) = marker.lane() {
         marker.tell_views_to(&lane);
         if !marker.is_live() {
@@ -102,7 +123,7 @@ impl Birth {
             for at in (self.0..views.len()).rev() {
                 if views[at].0 == address {
                     let (_, tag, handle) = views.remove(at);
-                    marker.add_view(tag, handle);
+                    marker.views.add(tag, handle);
                 }
             }
         });

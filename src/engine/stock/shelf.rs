@@ -54,6 +54,7 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     }
 
     /// The items on this shelf, oldest first. In a stock of one thread that is all of them.
+    #[inline]
     pub fn items(&self) -> &[T] {
         &self.shard.items
     }
@@ -101,7 +102,7 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
     #[inline]
     pub fn pop(&mut self, is_ready: impl FnOnce(&T) -> bool) -> Option<T> {
         let shard = &mut *self.shard;
-        if shard.items.last().is_some_and(|top| !is_ready(top)) {
+        if matches!(&*shard.items, [.., top] if !is_ready(top)) {
             return None;
         }
         if shard.items.len() <= shard.floor && (shard.items.is_empty() || !shard.may_pop()) {

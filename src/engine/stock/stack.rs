@@ -33,6 +33,11 @@ impl<T> Stack<T> {
         Self { items: Vec::new(), scale: None }
     }
 
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
     pub fn capacity(&self) -> usize {
         self.items.capacity()
     }

@@ -3,6 +3,7 @@
 
 mod footprint;
 mod paths;
+mod prefabs;
 mod targets;
 mod tools;
 
@@ -33,10 +34,10 @@ fn instructions(index: usize) -> Result<u64> {
 }
 
 /// Prints the table, and tells whether every count is within the margin of its target.
-fn check_instructions() -> Result<bool> {
+fn check_instructions(filter: &str) -> Result<bool> {
     println!("| path | instructions | target |\n|---|--:|--:|");
     let mut all_hold = true;
-    for (index, case) in CASES.iter().enumerate() {
+    for (index, case) in CASES.iter().enumerate().filter(|(_, case)| case.name.contains(filter)) {
         let (count, target) = (instructions(index)?, case.target);
         let shown = target.map(|target| format!("{target}{}", tools::verdict(count <= target)));
         println!("| {} | {count} | {} |", case.name, shown.unwrap_or_default());
@@ -47,12 +48,13 @@ fn check_instructions() -> Result<bool> {
 
 fn run() -> Result<bool> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => Ok(check_instructions()? & footprint::check()?),
+        [] => Ok(check_instructions("")? & footprint::check()?),
+        [filter] => check_instructions(filter),
         [flag, index] if flag == CASE => {
             (CASES.get(index.parse::<usize>()?).ok_or("no such case")?.run)();
             Ok(true)
         }
-        _ => Err("it takes no arguments".into()),
+        _ => Err("it takes at most a part of the names of the paths to count".into()),
     }
 }
 

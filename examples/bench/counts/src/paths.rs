@@ -6,7 +6,7 @@ use laya_pool::recycle::Recycled;
 use laya_pool::spawn::Spawner;
 use laya_pool::{
     Pool, Pooled, Shared, clear_by_sign, create_by_class, get_item, get_item_by_class,
-    get_pool_by_sign, prewarm, recover, recover_by_class, shared,
+    prewarm, recover, recover_by_class, shared,
 };
 
 /// How often each path runs while it is counted.
@@ -23,7 +23,7 @@ fn counted(job: &mut dyn FnMut()) {
 }
 
 #[inline(always)]
-fn count<R>(mut step: impl FnMut() -> R) {
+pub fn count<R>(mut step: impl FnMut() -> R) {
     counted(&mut || {
         let mut left = TIMES;
         while left > 0 {
@@ -33,7 +33,7 @@ fn count<R>(mut step: impl FnMut() -> R) {
     });
 }
 
-struct Item([u64; 8]);
+pub struct Item([u64; 8]);
 
 impl Default for Item {
     /// Not zeros, which would turn `Box::new` into a slower call to `calloc`.
@@ -43,13 +43,13 @@ impl Default for Item {
     }
 }
 
-fn node() -> Shared<Item> {
+pub fn node() -> Shared<Item> {
     Shared::default()
 }
 
 /// One write, which the optimiser cannot remove along with the allocation.
 #[inline(always)]
-fn touch(item: &mut Item) {
+pub fn touch(item: &mut Item) {
     black_box(item).0[0] = 1;
 }
 
@@ -135,7 +135,7 @@ pub fn literal_shared() {
     });
 }
 
-trait Node {
+pub trait Node {
     fn item(&mut self) -> &mut Item;
 }
 impl laya_pool::SharedType for dyn Node {}
@@ -176,16 +176,8 @@ pub fn signs_of_60_bytes() {
     run_time_signs(64, 60);
 }
 
-pub fn thousand_signs() {
-    run_time_signs(1_000, 10);
-}
-
 pub fn handle() {
     by_handle(plain());
-}
-
-pub fn private_handle() {
-    by_handle(Pool::builder("Bullet", Item::default).private().build());
 }
 
 pub fn guard() {
@@ -205,6 +197,16 @@ pub fn hooks_by_guard() {
     by_guard(hooked());
 }
 
+pub fn hooks_by_shared_handle() {
+    let builder = shared::Pool::builder("Node", node).initial_size(1);
+    let pool = builder.on_take(|item| item.0[1] = 1).on_recover(|item| item.0[1] = 0).build();
+    count(|| {
+        let item = pool.get();
+        touch(&mut item.borrow_mut());
+        pool.recover(item)
+    });
+}
+
 pub fn recycled() {
     count(|| _ = black_box(&mut *Recycled::<Vec<u8>>::default()));
 }
@@ -213,50 +215,14 @@ pub fn miss_kept() {
     count_takes(|| get_item_by_class::<Item>("Bullet"));
 }
 
-pub fn miss_dropped() {
-    count(|| touch(&mut get_item_by_class::<Item>("Bullet")));
-}
-
 pub fn empty() {
     let _only = get_item_by_class::<Item>("Bullet");
     count(|| black_box(get_item::<Item>("Bullet")));
 }
 
-/// The sign also holds idle items of the types `[u8; N]` for each `N` given.
-macro_rules! empty_beside {
-    ($($size:literal)*) => {{
-        $(recover("Bullet", get_item_by_class::<[u8; $size]>("Bullet"));)*
-        $(drop(get_item::<[u8; $size]>("Bullet"));)*
-        empty();
-    }};
-}
-
-pub fn empty_beside_one_type() {
-    empty_beside!(1);
-}
-
-pub fn empty_beside_many_types() {
-    empty_beside!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30);
-}
-
 pub fn other_sign() {
     prewarm("Bullet", TIMES, Item::default);
     count(|| round_trip!("Bullet", "Spent"));
-}
-
-pub fn full_pool() {
-    Pool::builder("Bullet", Item::default).initial_size(1).max_size(1).build();
-    count(|| recover("Bullet", Box::<Item>::default()));
-}
-
-pub fn second_recover() {
-    let item = node();
-    count(|| recover("Node", &item));
-}
-
-pub fn len() {
-    prewarm("Bullet", 1, Item::default);
-    count(|| black_box(get_pool_by_sign("Bullet").len()));
 }
 
 pub fn prewarm_and_clear() {
