@@ -106,6 +106,7 @@ pub mod __private {
     pub use crate::engine::Node;
     pub use crate::item::Casts;
     pub use crate::item::upcast::Upcast;
+    pub use crate::recycle::reset::Storage;
 }
 
 #[cfg(doctest)]

@@ -1,59 +1,11 @@
 //! What the pools allocate. These need the process to themselves, to count with its allocator.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::sync::atomic::{AtomicIsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+mod counting;
+
 use std::time::Duration;
 
+use counting::*;
 use laya_pool::*;
-
-struct Counting;
-
-static BYTES: AtomicIsize = AtomicIsize::new(0);
-thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
-
-// SAFETY: every call goes to the system allocator unchanged.
-#[allow(unsafe_code)]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        BYTES.fetch_add(layout.size() as isize, Ordering::Relaxed);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        BYTES.fetch_sub(layout.size() as isize, Ordering::Relaxed);
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-/// What the test harness may allocate meanwhile, on its own threads.
-const NOISE: isize = 64 << 10;
-
-fn alone() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn growth(job: impl FnOnce()) -> isize {
-    let before = BYTES.load(Ordering::Relaxed);
-    job();
-    BYTES.load(Ordering::Relaxed) - before
-}
-
-#[track_caller]
-fn assert_free_once_warm<R>(mut job: impl FnMut() -> R) {
-    let cold = ALLOCATIONS.get();
-    (0..10).for_each(|_| _ = job());
-    let warm = ALLOCATIONS.get();
-    (0..1_000).for_each(|_| _ = job());
-    assert!(warm > cold, "the counter should see the first items being made");
-    assert_eq!(ALLOCATIONS.get() - warm, 0);
-}
 
 #[test]
 fn a_warm_take_and_recover_allocates_nothing() {
@@ -114,9 +66,8 @@ fn taking_what_a_loader_made_allocates_nothing() {
     let mut items = Vec::with_capacity(1_000);
     items.push(get_item_by_class::<u64>("loaded"));
     std::thread::spawn(|| prewarm("loaded", 999, || 0_u64)).join().unwrap();
-    let before = ALLOCATIONS.get();
-    items.extend(std::iter::from_fn(|| get_item("loaded")));
-    assert_eq!((items.len(), ALLOCATIONS.get() - before), (1_000, 0));
+    let taking = allocated(|| items.extend(std::iter::from_fn(|| get_item("loaded"))));
+    assert_eq!((items.len(), taking.times), (1_000, 0));
 }
 
 #[test]
@@ -262,5 +213,29 @@ fn a_spawner_and_the_timers_give_their_storage_back_after_a_peak() {
             assert_eq!(pool.clear(), PEAK);
         });
         assert!(kept < 8 * NOISE, "{kept}");
+    }
+}
+
+#[test]
+fn visiting_each_sign_allocates_nothing_once_warm() {
+    let _alone = alone();
+    for number in 0..100 {
+        Pool::builder(number.to_string(), || 0).weigh(|_| 1).initial_size(9).build();
+        shared::prewarm(number.to_string(), 1, || Shared::new(0));
+    }
+    assert_free_once_warm(|| {
+        let mut idle = 0;
+        for_each_sign(|_, stats| idle += stats.idle);
+        assert_eq!(idle, 1_000);
+    });
+}
+
+#[test]
+fn a_trim_to_bytes_allocates_little_of_its_own() {
+    let _alone = alone();
+    prewarm("small", 400_000, || 0_u64);
+    for budget in [400_000 * 8, 200_000 * 8, 80] {
+        assert!(allocated(|| _ = trim_to_bytes(budget)).bytes < 1 << 20);
+        assert_eq!(stats("small").idle * 8, budget);
     }
 }

@@ -70,19 +70,39 @@ pub fn file<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K>) -> 
             Some(hooks) if !vetted.is_some_and(is_vetted) => {
                 Err(Unvetted { live, hooks: hooks.clone(), lane: Found::Any })
             }
-            _ => Ok(keep_or_discard(&lane, shelf, live, vetted)),
+            _ => Ok(keep_or_discard(&lane, shelf, live, vetted).finish()),
         };
     }
     file_elsewhere(key, live, vetted)
 }
 
+/// What is left of a recover once the lane is unlocked. It may run user code.
+#[must_use]
+pub struct Rest<K: Kind> {
+    /// The item's ticket, if that is of another lane.
+    ticket: Ticket<K>,
+    discarded: Option<(K::Item, Option<Hooks<K>>)>,
+}
+
+impl<K: Kind> Rest<K> {
+    #[inline]
+    pub fn finish(self) -> Recovered {
+        let Self { ticket, discarded } = self;
+        match discarded {
+            Some((item, hooks)) => send_off(Live { ticket, item }, hooks, Departure::Moved),
+            None => (ticket.leave(), Recovered::Kept).1,
+        }
+    }
+}
+
+/// Puts an item on a shelf that is ready for that, unless it is full or the item was refused.
 #[inline]
-fn keep_or_discard<K: Kind>(
+pub fn keep_or_discard<K: Kind>(
     lane: &LanePtr<K>,
     mut shelf: Shelf<'_, K>,
     Live { mut ticket, item }: Live<K>,
     vetted: Vetted<'_, K>,
-) -> Recovered {
+) -> Rest<K> {
     // An item of this lane counts from here on like one from elsewhere.
     if ticket.is_of(lane) {
         shelf.depart();
@@ -104,16 +124,13 @@ fn keep_or_discard<K: Kind>(
             K::restamp(&item);
             shelf.weigh_next(bytes);
             shelf.add(item);
-            drop(shelf);
-            ticket.leave();
-            return Recovered::Kept;
+            return Rest { ticket, discarded: None };
         }
         Verdict::Accept(_) | Verdict::Full => lane.notes().history.overflow(),
         _ => lane.notes().history.refuse(),
     }
     let hooks = shelf.plate().hooks.as_ref().or(vetted.map(|(hooks, _)| hooks)).cloned();
-    drop(shelf);
-    send_off(Live { ticket, item }, hooks, Departure::Moved)
+    Rest { ticket, discarded: Some((item, hooks)) }
 }
 
 /// Goes on with an item whose key leads to no lane.

@@ -10,9 +10,12 @@ use super::registry::{Entry, Table};
 use super::visit::{self, Outcome, Visit};
 use crate::panics::Panics;
 
-/// Returns a number above all that it has returned before, and above 1.
+/// The serial of a setting that the crate makes, and that any build replaces.
+pub const DEFAULT: u64 = 1;
+
+/// Returns a number above all that it has returned before.
 pub fn next_serial() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(2);
+    static NEXT: AtomicU64 = AtomicU64::new(DEFAULT + 1);
     NEXT.fetch_add(1, Relaxed)
 }
 
@@ -59,10 +62,15 @@ impl<K: Kind> Settings<K> {
         merge(&mut self.initial_size, &other.initial_size, next());
     }
 
+    /// In a lane's settings, this gives a serial for each closure that is set.
+    fn hook_serials(&self) -> impl Iterator<Item = u64> {
+        self.serials[..5].iter().copied().filter(|&serial| serial > 0)
+    }
+
     /// The serial of the one build that all the closures come from, or else 0.
     fn author_of_hooks(&self) -> u64 {
-        let mut serials = self.serials[..5].iter().filter(|&&serial| serial > 0);
-        serials.next().filter(|first| serials.all(|other| other == *first)).copied().unwrap_or(0)
+        let mut serials = self.hook_serials();
+        serials.next().filter(|&first| serials.all(|other| other == first)).unwrap_or(0)
     }
 }
 
@@ -130,6 +138,8 @@ fn renew_hooks<K: Kind>(lane: &LanePtr<K>, item_type: ItemType, panics: &mut Pan
     let settings = lane.notes().settings.as_deref().cloned().unwrap_or(Settings::NONE);
     let author = if of_traits.is_some() { 0 } else { settings.author_of_hooks() };
     lane.author_of_hooks.store(author, Relaxed);
+    let has_user_hooks = settings.hook_serials().any(|serial| serial > DEFAULT);
+    lane.has_user_hooks.store(has_user_hooks, Relaxed);
     let hooks = Hooks::new(settings.hooks, of_traits);
     let old = locked.set_hooks(hooks.clone());
     let owed = hooks.as_ref().and_then(|hooks| hooks.added_since(old.as_ref()));

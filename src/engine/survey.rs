@@ -16,6 +16,8 @@ pub struct Survey {
     traits: Vec<TypeTag>,
     pub is_shared: bool,
     pub is_weighed: bool,
+    /// Whether these are `Recycled` values that the user has left to the crate.
+    pub is_automatic: bool,
     /// Whether the fewest items in use have kept rising, as they do in a leak.
     pub keeps_rising: bool,
     pub label: Option<Arc<str>>,
@@ -37,6 +39,7 @@ impl Survey {
             traits: notes.censuses.iter().map(|census| census.tag).collect(),
             is_shared: K::IS_SHARED,
             is_weighed: locked.whole.plate().hooks.as_ref().is_some_and(|it| it.has().weigh),
+            is_automatic: notes.is_recycled && !lane.is_tended(),
             keeps_rising: history.lows.keep_rising(takes, stats.in_use),
             label: notes.label.clone(),
             max_idle: lane.stock.cap(),
@@ -49,6 +52,7 @@ impl Survey {
 
     fn add(&mut self, other: Self) {
         self.is_weighed |= other.is_weighed;
+        self.is_automatic |= other.is_automatic;
         self.keeps_rising |= other.keeps_rising;
         self.max_idle = self.max_idle.min(other.max_idle);
         self.stats.add(other.stats);
@@ -62,15 +66,21 @@ impl Survey {
 }
 
 /// Gives one survey for each type. A trait that the sign was asked for stands for its whole family,
-/// since the user sizes and takes those classes as one.
+/// since the user sizes and takes those classes as one. The sizes of a `Recycled` type are one too.
 pub fn survey(sign: &str) -> Vec<Survey> {
     let mut lanes = Vec::new();
     each_lane!(Some(sign), |entry| lanes.push(Survey::of(entry)));
     let (mut all, classes): (Vec<_>, Vec<_>) =
         lanes.into_iter().partition(|it| it.item_type.is_trait());
     for class in classes {
-        match all.iter_mut().find(|other| class.traits.contains(&other.item_type.tag())) {
-            Some(of_trait) => of_trait.add(class),
+        let (id, is_shared) = (class.item_type.id(), class.is_shared);
+        let is_other_size =
+            |other: &Survey| (other.item_type.id(), other.is_shared) == (id, is_shared);
+        match all
+            .iter_mut()
+            .find(|it| class.traits.contains(&it.item_type.tag()) || is_other_size(it))
+        {
+            Some(whole) => whole.add(class),
             None => all.push(class),
         }
     }

@@ -66,7 +66,7 @@ fn the_table_has_grown_before_a_writer_shuts_the_readers_out() {
         let sign = format!("stranger {number}");
         OwnedKind::write(|table| {
             assert!(table.grown().is_none());
-            table.open(&sign, super::ItemType::of::<Item>());
+            table.open(&sign, ItemType::of::<Item>(), ItemType::of::<Item>().tag());
         });
         if number % 3 == 0 {
             crate::remove_by_sign(&sign);

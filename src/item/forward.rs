@@ -1,15 +1,39 @@
 //! The traits of std that `Pooled` and `Guard` pass on to their value, as `Box` does.
 
-use std::{fmt, io};
+use std::fmt;
 
 use super::{Class, Guard, Pooled};
 
-/// Implements a trait by calling the value's own methods, so that its faster ones are used too.
-macro_rules! forward {
-    ($handle:ident $($bound:ident)?: $trait:path { $(
+/// Implements the traits for reading and writing by calling the value's own methods, so that its
+/// faster ones are used too. `$bounds` are what the handle asks of any `T`.
+macro_rules! forward_streams {
+    ($bounds:tt $handle:ident) => {
+        forward_streams!(@ $bounds $handle: std::io::Read {
+            fn read(buffer: &mut [u8]) -> std::io::Result<usize>;
+            fn read_vectored(buffers: &mut [std::io::IoSliceMut<'_>]) -> std::io::Result<usize>;
+            fn read_to_end(buffer: &mut Vec<u8>) -> std::io::Result<usize>;
+            fn read_to_string(buffer: &mut String) -> std::io::Result<usize>;
+            fn read_exact(buffer: &mut [u8]) -> std::io::Result<()>;
+        });
+
+        forward_streams!(@ $bounds $handle: std::io::Write {
+            fn write(buffer: &[u8]) -> std::io::Result<usize>;
+            fn write_vectored(buffers: &[std::io::IoSlice<'_>]) -> std::io::Result<usize>;
+            fn flush() -> std::io::Result<()>;
+            fn write_all(buffer: &[u8]) -> std::io::Result<()>;
+            fn write_fmt(arguments: std::fmt::Arguments<'_>) -> std::io::Result<()>;
+        });
+
+        forward_streams!(@ $bounds $handle: std::fmt::Write {
+            fn write_str(text: &str) -> std::fmt::Result;
+            fn write_char(character: char) -> std::fmt::Result;
+            fn write_fmt(arguments: std::fmt::Arguments<'_>) -> std::fmt::Result;
+        });
+    };
+    (@ [$($bounds:tt)*] $handle:ident: $trait:path { $(
         fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;
     )* }) => {
-        impl<T: ?Sized + $trait $(+ $bound)?> $trait for $handle<T> {$(
+        impl<T: $trait + $($bounds)*> $trait for $handle<T> {$(
             #[inline]
             fn $name(&mut self, $($argument: $type),*) -> $result {
                 T::$name(self, $($argument),*)
@@ -17,6 +41,7 @@ macro_rules! forward {
         )*}
     };
 }
+pub(crate) use forward_streams;
 
 macro_rules! forward_all {
     ($handle:ident $($bound:ident)?) => {
@@ -32,27 +57,7 @@ macro_rules! forward_all {
             }
         }
 
-        forward!($handle $($bound)?: io::Read {
-            fn read(buffer: &mut [u8]) -> io::Result<usize>;
-            fn read_vectored(buffers: &mut [io::IoSliceMut<'_>]) -> io::Result<usize>;
-            fn read_to_end(buffer: &mut Vec<u8>) -> io::Result<usize>;
-            fn read_to_string(buffer: &mut String) -> io::Result<usize>;
-            fn read_exact(buffer: &mut [u8]) -> io::Result<()>;
-        });
-
-        forward!($handle $($bound)?: io::Write {
-            fn write(buffer: &[u8]) -> io::Result<usize>;
-            fn write_vectored(buffers: &[io::IoSlice<'_>]) -> io::Result<usize>;
-            fn flush() -> io::Result<()>;
-            fn write_all(buffer: &[u8]) -> io::Result<()>;
-            fn write_fmt(arguments: fmt::Arguments<'_>) -> io::Result<()>;
-        });
-
-        forward!($handle $($bound)?: fmt::Write {
-            fn write_str(text: &str) -> fmt::Result;
-            fn write_char(character: char) -> fmt::Result;
-            fn write_fmt(arguments: fmt::Arguments<'_>) -> fmt::Result;
-        });
+        forward_streams!([?Sized $(+ $bound)?] $handle);
     };
 }
 

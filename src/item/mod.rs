@@ -3,7 +3,7 @@
 mod borrow;
 pub mod cast;
 mod class;
-mod forward;
+pub mod forward;
 mod guard;
 mod pool_sign;
 mod pooled;

@@ -1,30 +1,19 @@
 //! The traits that a `Recycled` passes on to its value.
 
 use std::borrow::{Borrow, BorrowMut};
-use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::{Recycled, Reset};
-
-impl<T: Reset + Clone + Default + Send + 'static> Clone for Recycled<T> {
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
-    }
-
-    #[inline]
-    fn clone_from(&mut self, source: &Self) {
-        T::clone_from(self, source);
-    }
-}
+use crate::item::forward::forward_streams;
 
 impl<T: Reset + Send + 'static> Reset for Recycled<T> {
     fn reset(&mut self) {
         T::reset(self);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of::<T>().saturating_add(T::heap_bytes(self))
     }
 }
 
@@ -40,31 +29,7 @@ impl<T: Reset + fmt::Display + Send + 'static> fmt::Display for Recycled<T> {
     }
 }
 
-impl<T: Reset + PartialEq + Send + 'static> PartialEq for Recycled<T> {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl<T: Reset + PartialEq + Send + 'static> PartialEq<T> for Recycled<T> {
-    fn eq(&self, other: &T) -> bool {
-        **self == *other
-    }
-}
-
-impl<T: Reset + Eq + Send + 'static> Eq for Recycled<T> {}
-
-impl<T: Reset + PartialOrd + Send + 'static> PartialOrd for Recycled<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        T::partial_cmp(self, other)
-    }
-}
-
-impl<T: Reset + Ord + Send + 'static> Ord for Recycled<T> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        T::cmp(self, other)
-    }
-}
+forward_streams!([Reset + Send + 'static] Recycled);
 
 impl<T: Reset + Hash + Send + 'static> Hash for Recycled<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {

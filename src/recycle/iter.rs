@@ -1,6 +1,7 @@
 //! Iterating over a recycled collection, and collecting into one.
 
-use std::collections::VecDeque;
+use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasher, Hash};
 use std::iter::FusedIterator;
 use std::{fmt, mem};
 
@@ -9,7 +10,10 @@ use super::{Recycled, Reset};
 impl<T: Reset + Default + Extend<A> + Send + 'static, A> FromIterator<A> for Recycled<T> {
     #[cfg_attr(feature = "track-sites", track_caller)]
     fn from_iter<I: IntoIterator<Item = A>>(items: I) -> Self {
-        let mut this = Self::default();
+        let items = items.into_iter();
+        // A table that starts afresh must grow just as the plain one does, since its order shows that.
+        let is_sized = T::laya_pool_storage().is_some_and(|storage| storage.is_reusable);
+        let mut this = Self::with_capacity(if is_sized { items.size_hint().0 } else { 0 });
         this.extend(items);
         this
     }
@@ -46,7 +50,7 @@ where
     }
 }
 
-/// Moves the elements out of a recycled `Vec` or `VecDeque`, whose storage then goes back to its pool.
+/// Moves the elements out of a recycled collection, whose storage then goes back to its pool.
 ///
 /// ```
 /// use laya_pool::recycle::Recycled;
@@ -81,6 +85,26 @@ impl<T: Send + 'static> IntoIterator for Recycled<VecDeque<T>> {
     fn into_iter(mut self) -> IntoIter<T> {
         IntoIter { items: mem::take(&mut *self), home: Home::Deque(self) }
     }
+}
+
+/// These cannot be taken apart and put together again, so their elements move to a recycled vector.
+macro_rules! by_drain {
+    ($([$($generics:tt)*] $collection:ty => $element:ty;)*) => {$(
+        impl<$($generics)*> IntoIterator for Recycled<$collection> {
+            type Item = $element;
+            type IntoIter = IntoIter<$element>;
+
+            fn into_iter(mut self) -> Self::IntoIter {
+                self.drain().collect::<Recycled<Vec<_>>>().into_iter()
+            }
+        }
+    )*};
+}
+
+by_drain! {
+    [T: Send + 'static] BinaryHeap<T> => T;
+    [T: Eq + Hash + Send + 'static, S: BuildHasher + Send + 'static] HashSet<T, S> => T;
+    [K: Eq + Hash + Send + 'static, V: Send + 'static, S: BuildHasher + Send + 'static] HashMap<K, V, S> => (K, V);
 }
 
 impl<T: Send + 'static> Drop for IntoIter<T> {

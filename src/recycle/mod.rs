@@ -15,8 +15,20 @@
 //! assert!(frame.inputs.is_empty() && frame.inputs.capacity() >= 3);
 //! ```
 //!
-//! The values wait in the ordinary pools of `T`, so pre-warming, `max_size`, `keep_if`, `weigh`, trims
-//! and the report all apply. Empty vectors are free to make, so pre-warm them with a capacity:
+//! # What is kept
+//!
+//! A program gives the same results with a `Recycled<T>` as with a `T`, and its memory stays bounded:
+//!
+//! - `new` and `default` get storage of at most 4 KiB.
+//! - A take that knows its size gets storage that fits, and is at most four times that size or 4 KiB.
+//!   Those are `with_capacity`, `clone`, `from` a slice, and `collect` from a sized iterator. A large
+//!   size that no take asks for is not kept.
+//! - A type keeps at most about 32 MiB idle, over all threads and sizes. What goes over that is freed.
+//! - A sign that you name with [`take`](Recycled::take) keeps storage of any size, and 32 MiB of its own.
+//!
+//! The values wait in the ordinary pools of `T`, so trims and the report see their real bytes. A pool
+//! that you pre-warm or configure has none of these limits, and its own settings instead. Empty vectors
+//! are free to make, so pre-warm them with a capacity:
 //!
 //! ```
 //! use laya_pool::{prewarm, recycle::Recycled, register_class};
@@ -28,34 +40,78 @@
 //!
 //! With the feature `serde`, a `Recycled<T>` is written as `T` is, and read into a recycled value.
 
+mod compare;
+mod convert;
 mod forward;
 mod iter;
-mod reset;
+pub(crate) mod reset;
+mod store;
 
 use std::ops::{Deref, DerefMut};
 
 pub use iter::IntoIter;
 pub use reset::Reset;
+use store::Home;
 
-use crate::engine::{OwnedKind, To};
+use crate::engine::To;
 use crate::item::{Item, Pooled};
-use crate::owned::make_default;
 use crate::panics::is_unwinding;
-use crate::typed;
 
 /// A `T` that is [reset](Reset) and goes back to its pool when dropped. See [the module](self).
 ///
-/// It has the traits that `T` has, so a struct that holds one can still derive them. `default`,
-/// `clone` and `collect` take from the class's own pool. During a panic it is destroyed instead,
-/// since it may be half edited.
+/// It has the traits that `T` has, so a struct that holds one can still derive them. During a panic it
+/// may be half edited, so the pool destroys it instead, with the destroy hook.
 ///
 /// Its helpers are associated functions, so they never shadow the methods of `T`.
-pub struct Recycled<T: Reset + Send + 'static>(Option<Pooled<T>>);
+pub struct Recycled<T: Reset + Send + 'static>(Option<Pooled<T>>, Home);
 
 const HELD: &str = "it holds its value until it is consumed";
 
 impl<T: Reset + Send + 'static> Recycled<T> {
+    /// Takes an empty value with little storage from the class's own pool, or makes the default one.
+    ///
+    /// ```
+    /// assert_eq!(laya_pool::recycle::Recycled::<String>::new(), "");
+    /// ```
+    #[must_use]
+    #[inline]
+    #[cfg_attr(feature = "track-sites", track_caller)]
+    pub fn new() -> Self
+    where
+        T: Default,
+    {
+        Self(Some(store::take(&To::Class)), Home::Class)
+    }
+
+    /// Takes an empty collection with room for at least `capacity` elements. For a type of your own,
+    /// it prefers a value with about that many [heap bytes](Reset::heap_bytes).
+    ///
+    /// # Panics
+    ///
+    /// Where the collection's own `with_capacity` does.
+    ///
+    /// ```
+    /// use laya_pool::recycle::Recycled;
+    ///
+    /// let storage = Recycled::<Vec<u8>>::with_capacity(100_000).as_ptr();
+    /// assert_eq!(Recycled::<Vec<u8>>::new().capacity(), 0);
+    /// assert_eq!(Recycled::<Vec<u8>>::with_capacity(90_000).as_ptr(), storage);
+    /// ```
+    #[must_use]
+    #[inline]
+    #[cfg_attr(feature = "track-sites", track_caller)]
+    pub fn with_capacity(capacity: usize) -> Self
+    where
+        T: Default,
+    {
+        let (item, home) = store::take_for(capacity);
+        Self(Some(item), home)
+    }
+
     /// Takes an empty value from the pool of `sign`, or makes the default one.
+    ///
+    /// That pool keeps storage of any size, so use it for a large buffer that grows by pushing. Clones of
+    /// the value belong to `sign` too.
     ///
     /// ```
     /// use laya_pool::{recycle::Recycled, stats};
@@ -71,17 +127,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
     where
         T: Default,
     {
-        Self::take_at(&To::Sign(sign.as_ref()))
-    }
-
-    /// It resets again, since a plain recover or a pre-warm can put a full value in the pool.
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    fn take_at(to: &To<'_, OwnedKind>) -> Self
-    where
-        T: Default,
-    {
-        Self(Some(typed::take_with(to, make_default::<T>, T::reset)))
+        Self(Some(store::take(&To::Sign(sign.as_ref()))), Home::Named)
     }
 
     /// Takes the value out for good. The pool stops counting it, without calling it dropped.
@@ -97,40 +143,52 @@ impl<T: Reset + Send + 'static> Recycled<T> {
 }
 
 impl<T: Reset + Default + Send + 'static> Default for Recycled<T> {
-    /// Takes an empty value from the class's own pool, or makes the default one.
+    /// The same as [`new`](Self::new).
     #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
     fn default() -> Self {
-        Self::take_at(&To::Class)
+        Self::new()
+    }
+}
+
+impl<T: Reset + Clone + Default + Send + 'static> Clone for Recycled<T> {
+    #[inline]
+    #[cfg_attr(feature = "track-sites", track_caller)]
+    fn clone(&self) -> Self {
+        let named = self.0.as_ref().filter(|_| self.1 == Home::Named);
+        let mut copy = match named.and_then(|item| item.ticket.lane()?.sign()) {
+            Some(sign) => Self::take(sign),
+            None => Self::with_capacity(match T::laya_pool_storage() {
+                Some(storage) => (storage.to_clone)(self),
+                None => T::heap_bytes(self),
+            }),
+        };
+        copy.clone_from(self);
+        copy
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        T::clone_from(self, source);
     }
 }
 
 impl<T: Reset + Send + 'static> From<T> for Recycled<T> {
-    /// Keeps `value` as it is, and gives it to the class's own pool when dropped.
+    /// Keeps `value` as it is, and offers it to the class's own pool when dropped.
     fn from(value: T) -> Self {
-        Self(Some(Pooled::new(value)))
+        Self(Some(Pooled::new(value)), Home::Class)
     }
 }
 
 impl<T: Reset + Send + 'static> Drop for Recycled<T> {
     #[inline]
     fn drop(&mut self) {
-        let Some(mut item) = self.0.take() else { return };
-        if is_unwinding() {
-            return item.abandon();
-        }
-        T::reset(&mut item);
-        if item.ticket.lane().is_some() {
-            Pooled::release(item);
-        } else {
-            adopt(item);
+        match self.0.take() {
+            Some(item) if is_unwinding() => item.abandon(),
+            Some(item) => store::give_back(item, self.1),
+            None => {}
         }
     }
-}
-
-#[cold]
-fn adopt<T: Send + 'static>(item: Pooled<T>) {
-    item.recover_to(&To::Class);
 }
 
 impl<T: Reset + Send + 'static> Deref for Recycled<T> {

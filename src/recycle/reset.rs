@@ -1,14 +1,19 @@
-//! Emptying a value for its next use.
+//! Emptying a value for its next use, and telling what storage it keeps.
 
+use std::any::TypeId;
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 use std::ffi::OsString;
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::path::PathBuf;
 
 /// Empties a value and keeps its storage.
 ///
-/// A [`Recycled`](super::Recycled) calls it when dropped, so that the elements are dropped then, and
-/// again when taken, before any take hook. It should be cheap on a value that is empty already. If
-/// it panics, the value is destroyed.
+/// A [`Recycled`](super::Recycled) calls it when dropped, after any recover hook, so that the elements
+/// are dropped then. It calls it again when taken, before any take hook, so it should be cheap on a
+/// value that is empty already. If it panics, the value is destroyed.
+///
+/// A `HashMap` or `HashSet` keeps its storage only with std's `RandomState`. With any other hasher a
+/// program could tell a reused table by its order, so there it starts afresh.
 ///
 /// ```
 /// use laya_pool::recycle::{Recycled, Reset};
@@ -21,26 +26,137 @@ use std::path::PathBuf;
 ///         self.steps.clear();
 ///         self.cost = 0;
 ///     }
+///
+///     fn heap_bytes(&self) -> usize {
+///         self.steps.heap_bytes()
+///     }
 /// }
 ///
-/// Recycled::<Route>::default().cost = 5;
-/// assert_eq!(Recycled::<Route>::default().cost, 0);
+/// Recycled::<Route>::new().cost = 5;
+/// assert_eq!(Recycled::<Route>::new().cost, 0);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be recycled, because it does not implement `Reset`",
+    label = "needs `Reset`",
+    note = "a `BTreeMap`, `BTreeSet` or `LinkedList` keeps no storage when it is emptied, so use it without `Recycled`",
+    note = "for a type of your own, write `impl Reset for {Self}` with `fn reset(&mut self)`, and `fn heap_bytes(&self)` if it owns buffers"
+)]
 pub trait Reset {
     /// Makes the value like a new one, but for its storage.
     fn reset(&mut self);
+
+    /// The bytes that the value keeps on the heap when it is empty.
+    ///
+    /// The pool goes by this to bound its memory, and to keep large storage from takes that need
+    /// little. So write it for any type that owns a buffer.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn laya_pool_storage() -> Option<Storage<Self>>
+    where
+        Self: Sized,
+    {
+        None
+    }
 }
 
-macro_rules! by_clear {
-    ($($name:ident $(<$($parameter:ident),*>)?),*) => {$(
-        impl $(<$($parameter),*>)? Reset for $name $(<$($parameter),*>)? {
+/// How one of std's collections is sized, in elements.
+#[doc(hidden)]
+pub struct Storage<T> {
+    pub(super) capacity: fn(&T) -> usize,
+    /// The capacity that a clone needs.
+    pub(super) to_clone: fn(&T) -> usize,
+    pub(super) bytes_for: fn(usize) -> usize,
+    /// Gives an empty value this capacity, and no more than the plain type would.
+    pub(super) reserve: fn(&mut T, usize),
+    /// Whether no program can tell a reused value from a new one.
+    pub(super) is_reusable: bool,
+}
+
+macro_rules! lists {
+    ($($name:ident $(<$parameter:ident>)? of $element:ty, $len:expr;)*) => {$(
+        impl $(<$parameter>)? Reset for $name $(<$parameter>)? {
             #[inline]
             fn reset(&mut self) {
                 self.clear();
+            }
+
+            #[inline]
+            fn heap_bytes(&self) -> usize {
+                self.capacity() * size_of::<$element>()
+            }
+
+            #[inline]
+            fn laya_pool_storage() -> Option<Storage<Self>> {
+                Some(Storage {
+                    capacity: Self::capacity,
+                    to_clone: $len,
+                    bytes_for: |count| count.saturating_mul(size_of::<$element>()),
+                    reserve: Self::reserve_exact,
+                    is_reusable: true,
+                })
             }
         }
     )*};
 }
 
-by_clear!(String, OsString, PathBuf, Vec<T>, VecDeque<T>, BinaryHeap<T>);
-by_clear!(HashMap<K, V, S>, HashSet<T, S>);
+lists! {
+    String of u8, Self::len;
+    OsString of u8, |text| text.len();
+    PathBuf of u8, |path| path.as_os_str().len();
+    Vec<T> of T, Self::len;
+    VecDeque<T> of T, Self::len;
+    BinaryHeap<T> of T, Self::len;
+}
+
+/// About the bytes of a hash table for `count` entries. It is at most seven eighths full, and has a
+/// power of two of places, each with one byte beside its entry.
+#[inline]
+fn table_bytes<Entry>(count: usize) -> usize {
+    let places = count.saturating_add(count.div_ceil(7)).checked_next_power_of_two();
+    if count == 0 {
+        0
+    } else {
+        places.map_or(usize::MAX, |it| it.saturating_mul(size_of::<Entry>() + 1))
+    }
+}
+
+macro_rules! tables {
+    ($($name:ident<K $(, $value:ident)?>;)*) => {$(
+        impl<K: Eq + Hash, $($value,)? S: BuildHasher + 'static> Reset for $name<K, $($value,)? S> {
+            #[inline]
+            fn reset(&mut self) {
+                // `clear` skips a table that was emptied by removals, which then understates its capacity.
+                self.drain();
+                if TypeId::of::<S>() != TypeId::of::<RandomState>() {
+                    self.shrink_to_fit();
+                }
+            }
+
+            #[inline]
+            fn heap_bytes(&self) -> usize {
+                table_bytes::<(K, $($value)?)>(self.capacity())
+            }
+
+            #[inline]
+            fn laya_pool_storage() -> Option<Storage<Self>> {
+                Some(Storage {
+                    capacity: Self::capacity,
+                    // A clone gets a table as large as its source's, however few entries that has.
+                    to_clone: |table| table.capacity().checked_ilog2().map_or(0, |power| 1 << power),
+                    bytes_for: table_bytes::<(K, $($value)?)>,
+                    reserve: Self::reserve,
+                    is_reusable: TypeId::of::<S>() == TypeId::of::<RandomState>(),
+                })
+            }
+        }
+    )*};
+}
+
+tables! {
+    HashMap<K, V>;
+    HashSet<K>;
+}

@@ -17,9 +17,10 @@ const OUTSIZE_BYTES: usize = 64 * 1024;
 pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
     let is_taken = all.iter().any(Survey::is_taken);
     let has_mismatch = all.iter().any(|one| one.mismatch(all).is_some());
-    let typo = all.iter().find(|one| !is_taken && one.history.adopted > 0);
+    let typo = all.iter().find(|one| !is_taken && one.history.adopted > 0 && !one.is_automatic);
     let mut found = vec![(RemarkKind::NeverTaken, typo.map(Survey::never_taken))];
-    for one in all {
+    // A `Recycled` value that has no settings cannot be used wrongly, any more than a plain one.
+    for one in all.iter().filter(|one| !one.is_automatic) {
         let mismatch = one.mismatch(all);
         // These explain the misses of this type, and the idle items of the one that it waits for.
         let misses_explained = one.leaks() || mismatch.is_some();
@@ -148,7 +149,10 @@ impl Survey {
     fn mismatch(&self, all: &[Self]) -> Option<String> {
         let is_suspect = |other: &&Self| {
             let is_stranded = !other.is_taken() || !self.held_items();
-            !std::ptr::eq(*other, self) && other.stats.idle > 0 && is_stranded
+            !std::ptr::eq(*other, self)
+                && other.stats.idle > 0
+                && is_stranded
+                && !other.is_automatic
         };
         let others: Vec<_> = all.iter().filter(is_suspect).map(Self::type_name).collect();
         (self.stats.misses > 0 && !others.is_empty()).then(|| {

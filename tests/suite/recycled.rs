@@ -135,6 +135,81 @@ fn a_panic_in_reset_destroys_the_value_and_leaves_the_counts_right() {
     assert_eq!(stats(&sign).total, 0);
 }
 
+#[test]
+fn a_recover_hook_sees_what_the_value_held_whatever_its_size_and_origin() {
+    #[derive(Clone)]
+    struct Secret;
+    let (sign, log) = (class_sign::<Vec<Secret>>(), Log::default());
+    let earlier = [Recycled::from(vec![Secret]), Recycled::from([Secret, Secret])];
+    let (seen, checked) = (log.clone(), log.clone());
+    let builder =
+        Pool::builder(&sign, Vec::<Secret>::new).on_recover(move |it| seen.push(it.len()));
+    builder.keep_if(move |it| (checked.push(it.is_empty()), true).1).build();
+    drop(earlier);
+    assert_eq!(log.take(), ["1", "true", "2", "true"]);
+
+    let (sign, seen) = (class_sign::<Vec<[u64; 99]>>(), log.clone());
+    let large: Recycled<Vec<_>> = (0..100).map(|_| [0_u64; 99]).collect();
+    Pool::builder(&sign, Vec::<[u64; 99]>::new).on_recover(move |it| seen.push(it.len())).build();
+    drop(large);
+    assert_eq!(log.take(), ["100"]);
+}
+
+#[test]
+fn a_value_that_is_dropped_during_a_panic_gets_the_destroy_hook() {
+    let (sign, destroyed) = (sign(), Counter::default());
+    Pool::builder(&sign, String::new).on_destroy(destroyed.hook()).build();
+    panic_of(|| Some(Recycled::<String>::take(&sign)).inspect(|_| fail("with a text in hand")));
+    assert_eq!((destroyed.get(), counts(&sign)), (1, (0, 0)));
+}
+
+#[test]
+fn a_hasher_s_state_does_not_pass_to_the_next_map() {
+    #[derive(Default)]
+    struct Seeded(u8);
+    impl std::hash::BuildHasher for Seeded {
+        type Hasher = std::hash::DefaultHasher;
+        fn build_hasher(&self) -> Self::Hasher {
+            Default::default()
+        }
+    }
+    drop(Recycled::from(HashMap::<u8, u8, _>::with_capacity_and_hasher(9, Seeded(7))));
+    let next = Recycled::<HashMap<u8, u8, Seeded>>::new();
+    assert_eq!((next.hasher().0, next.capacity()), (0, 0));
+}
+
+#[test]
+fn code_that_was_written_for_the_plain_type_compiles() {
+    fn greet(mut text: impl std::fmt::Write, mut bytes: impl std::io::Write) {
+        write!(text, "{}", 1).and(Ok(write!(bytes, "{}", 2).unwrap())).unwrap();
+    }
+    let (mut text, mut bytes): (Recycled<String>, Recycled<Vec<u8>>) = ("a".into(), b"b".into());
+    greet(&mut text, &mut bytes);
+    assert!(
+        text == "a1"
+            && text == *"a1"
+            && "a1" == text
+            && text == "a1".parse::<Recycled<String>>().unwrap()
+    );
+    assert!(
+        bytes == b"b2"
+            && bytes == *b"b2"
+            && bytes == b"b2"[..]
+            && b"b2"[..] == bytes
+            && vec![b'b', b'2'] == bytes
+    );
+    assert_eq!((String::from(text), Vec::from(bytes)), ("a1".into(), b"b2".into()));
+
+    let path: Recycled<std::path::PathBuf> = "a/b".into();
+    assert!(
+        path == std::path::Path::new("a/b") && Recycled::<VecDeque<u8>>::from([1, 2]) == [1, 2]
+    );
+    let heap = Recycled::<std::collections::BinaryHeap<u8>>::from([1, 3, 2, 5]);
+    assert!(heap.into_iter().eq(std::collections::BinaryHeap::from([1, 3, 2, 5])));
+    assert!(Recycled::<HashMap<u8, char>>::from([(1, 'a')]).into_iter().eq([(1, 'a')]));
+    assert!(Recycled::<HashSet<u8>>::from([1]).into_iter().eq([1]));
+}
+
 #[cfg(feature = "serde")]
 #[test]
 fn it_is_written_as_its_value_and_read_into_a_recycled_one() {

@@ -27,7 +27,7 @@ pub fn has<K: Kind>(sign: &str) -> bool {
 /// Moves the misses of a sign that has just been registered to its lanes.
 pub fn claim<K: Kind>(table: &mut Table<K>, sign: &str) {
     for (item_type, misses) in forget::<K>(sign) {
-        table.open(sign, item_type).notes().history.misses += misses;
+        table.open(sign, item_type, item_type.tag()).notes().history.misses += misses;
     }
 }
 

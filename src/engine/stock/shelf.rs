@@ -172,6 +172,20 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         self.shard.items.weigh_next(bytes);
     }
 
+    /// The same, unless the shelf would then be over its allowance, if each item also counts `own_size`.
+    #[inline]
+    pub fn weigh_next_if_allowed(&mut self, bytes: usize, own_size: usize) -> bool {
+        self.shard.items.weigh_next_if_allowed(bytes, own_size)
+    }
+
+    /// Allows the shelf `more` bytes than it has now, and returns what it has.
+    pub fn allow(&mut self, more: usize, own_size: usize) -> usize {
+        self.shard.items.set_allowance(0);
+        let bytes = self.shard.items.claim(own_size);
+        self.shard.items.set_allowance(bytes.saturating_add(more));
+        bytes
+    }
+
     /// Takes back an item that counts as in use. There must be room.
     #[inline]
     pub fn put(&mut self, item: T) {

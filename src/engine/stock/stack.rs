@@ -17,6 +17,8 @@ struct Scale {
     /// `sums[n]` is the weight of the lowest `n` items. Those above the stack's height are left over
     /// from items that were popped.
     sums: Vec<usize>,
+    /// The bytes that the stack may grow to by [`Stack::weigh_next_if_allowed`].
+    allowance: usize,
 }
 
 impl<T> Deref for Stack<T> {
@@ -66,6 +68,33 @@ impl<T> Stack<T> {
         if bytes > 0 || self.scale.is_some() {
             let height = self.items.len();
             self.scale.get_or_insert_default().set(height, bytes);
+        }
+    }
+
+    /// The same, unless the stack would then be over its allowance, if each item also counts `own_size`.
+    #[inline]
+    pub fn weigh_next_if_allowed(&mut self, bytes: usize, own_size: usize) -> bool {
+        let height = self.items.len();
+        let Some(scale) = &mut self.scale else { return false };
+        let Some([below, with]) = scale.sums.get_mut(height..height + 2) else { return false };
+        *with = below.saturating_add(bytes);
+        with.saturating_add((height + 1) * own_size) <= scale.allowance
+    }
+
+    /// The bytes that the stack has, or may grow to without asking.
+    pub fn claim(&self, own_size: usize) -> usize {
+        let allowance = self.scale.as_ref().map_or(0, |scale| scale.allowance);
+        self.bytes().saturating_add(self.len() * own_size).max(allowance)
+    }
+
+    pub fn set_allowance(&mut self, bytes: usize) {
+        if bytes > 0 || self.scale.is_some() {
+            let (scale, room) = (self.scale.get_or_insert_default(), self.items.capacity());
+            scale.allowance = bytes;
+            // With a sum for each place, the stack can fill its storage without asking again.
+            if scale.sums.len() <= room {
+                scale.up_to(room);
+            }
         }
     }
 
@@ -142,6 +171,8 @@ impl<T> Stack<T> {
             self.weigh_next(bytes);
             self.push(item);
         });
+        // Otherwise it could fill up again, and the bytes that moved would be allowed twice.
+        other.set_allowance(0);
     }
 
     /// Returns all but the oldest `keep` items, and frees the storage that they needed.

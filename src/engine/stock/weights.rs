@@ -22,6 +22,15 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         self.shards().map(|it| it.items.bytes()).fold(self.idle() * own_size, usize::saturating_add)
     }
 
+    /// The bytes that the shards have, or may grow to without asking.
+    pub fn claim(&self, own_size: usize) -> usize {
+        self.shards().map(|shard| shard.items.claim(own_size)).fold(0, usize::saturating_add)
+    }
+
+    pub fn withdraw_allowances(&mut self) {
+        self.shards_mut().for_each(|shard| shard.items.set_allowance(0));
+    }
+
     pub fn weights(&self, own_size: usize) -> Weights {
         let sum = self.bytes(own_size);
         let median = |end: usize, weight_at: &dyn Fn(usize) -> Option<usize>| {
