@@ -34,15 +34,10 @@ const STEP: usize = 256 << 10;
 global! { static TURN: Mutex<()> = Mutex::new(()); }
 
 /// The shortcut puts an emptied value back in the lane that it came from, within the allowance there.
-/// `own_size` is the size of its type.
+/// A lane with a hook of the user's has no allowance. `own_size` is the size of the value's type.
 #[inline(always)]
 pub fn put_back(live: Live<K>, bytes: usize, own_size: usize) -> Result<(), Live<K>> {
-    let lane = live.ticket.lane().copied();
-    put_in_origin(live, |shelf| {
-        // Asked again under the lock, since a build may have added a hook.
-        lane.is_some_and(|lane| !lane.has_user_hooks.load(Relaxed))
-            && shelf.weigh_next_if_allowed(bytes, own_size + OVERHEAD)
-    })
+    put_in_origin(live, |shelf| shelf.weigh_next_if_allowed(bytes, own_size + OVERHEAD))
 }
 
 /// Whether a class's own lane was pre-warmed or configured. It then serves values of every size.

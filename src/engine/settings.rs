@@ -140,6 +140,9 @@ fn renew_hooks<K: Kind>(lane: &LanePtr<K>, item_type: ItemType, panics: &mut Pan
     lane.author_of_hooks.store(author, Relaxed);
     let has_user_hooks = settings.hook_serials().any(|serial| serial > DEFAULT);
     lane.has_user_hooks.store(has_user_hooks, Relaxed);
+    if has_user_hooks {
+        locked.whole.withdraw_allowances();
+    }
     let hooks = Hooks::new(settings.hooks, of_traits);
     let old = locked.set_hooks(hooks.clone());
     let owed = hooks.as_ref().and_then(|hooks| hooks.added_since(old.as_ref()));

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::selector::pick;
-use super::source::Offer;
 use super::{Selector, Source, SpawnError, Spawnable};
 use crate::engine::To;
 use crate::item::Recoverable;
@@ -38,6 +37,8 @@ pub struct MultiPool<P: Leaf> {
     /// Never empty.
     members: Vec<Branch<P>>,
     selector: Box<P::Selector>,
+    /// What the selector answered for a take that a spawner has asked about, and not made yet.
+    next: Option<Result<usize, SpawnError>>,
 }
 
 /// The members of a [`MultiPool`], from [`MultiPool::builder`].
@@ -144,7 +145,7 @@ impl<P: Leaf> MultiPoolBuilder<P> {
             return Err(SpawnError::NoPools);
         }
         selector.check(self.0.len())?;
-        Ok(MultiPool { members: self.0, selector: selector.boxed() })
+        Ok(MultiPool { members: self.0, selector: selector.boxed(), next: None })
     }
 }
 
@@ -175,7 +176,7 @@ impl<P: Leaf> MultiPool<P> {
         selector: impl Selector + SelectorFor<P>,
     ) -> Result<(), SpawnError> {
         selector.check(self.members.len())?;
-        self.selector = selector.boxed();
+        (self.selector, self.next) = (selector.boxed(), None);
         Ok(())
     }
 
@@ -257,8 +258,14 @@ impl<P: Leaf> MultiPool<P> {
     }
 
     fn pick(&mut self) -> Result<&mut Branch<P>, SpawnError> {
-        let index = pick(&mut *self.selector, self.members.len())?;
-        self.member(index)
+        let index = self.peek();
+        self.next = None;
+        self.member(index?)
+    }
+
+    /// The member that the next `pick` will give.
+    fn peek(&mut self) -> Result<usize, SpawnError> {
+        *self.next.get_or_insert_with(|| pick(&mut *self.selector, self.members.len()))
     }
 }
 
@@ -284,12 +291,15 @@ impl<P: Leaf> Source for MultiPool<P> {
         self.pick()?.pool()?.take_with(place)
     }
 
-    fn laya_pool_replace(
-        &mut self,
-        offer: Offer<'_, P::Item>,
-        place: impl FnOnce(&mut <P::Item as Spawnable>::Value),
-    ) -> Result<P::Item, SpawnError> {
-        self.pick()?.pool()?.laya_pool_replace(offer, place)
+    fn may_fail(&mut self, oldest: &P::Item) -> bool {
+        let mut multi = self;
+        while let Ok(index) = multi.peek() {
+            match &mut multi.members[index] {
+                Branch::Pool(pool) => return pool.may_fail(oldest),
+                Branch::Multi(inner) => multi = inner,
+            }
+        }
+        true
     }
 }
 

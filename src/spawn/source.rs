@@ -49,16 +49,40 @@ pub trait Source {
         place: impl FnOnce(&mut <Self::Item as Spawnable>::Value),
     ) -> Result<Self::Item, SpawnError>;
 
-    /// A take by a spawner at its limit. If the source can reuse the oldest item, it calls `offer`
-    /// first, with a way to tell such an item. Not part of the API.
-    #[doc(hidden)]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    fn laya_pool_replace(
-        &mut self,
-        _offer: Offer<'_, Self::Item>,
-        place: impl FnOnce(&mut <Self::Item as Spawnable>::Value),
-    ) -> Result<Self::Item, SpawnError> {
-        self.take_with(place)
+    /// Whether the next take may fail, even after `oldest` has gone back to its pool.
+    ///
+    /// A spawner at its [`max_live`](super::Spawner::max_live) asks this before it takes. By default the
+    /// answer is no, so it despawns `oldest` first, and the take can reuse that. After a yes it takes
+    /// first, so that a spawn which fails despawns nothing.
+    ///
+    /// ```
+    /// use laya_pool::spawn::{Source, SpawnError, Spawner};
+    /// use laya_pool::Pooled;
+    ///
+    /// struct Ammo(u32);
+    ///
+    /// impl Source for Ammo {
+    ///     type Item = Pooled<u32>;
+    ///
+    ///     fn take_with(&mut self, place: impl FnOnce(&mut u32)) -> Result<Pooled<u32>, SpawnError> {
+    ///         self.0 = self.0.checked_sub(1).ok_or(SpawnError::NoPools)?;
+    ///         let mut shot = laya_pool::get_item_by_class("shot");
+    ///         place(&mut shot);
+    ///         Ok(shot)
+    ///     }
+    ///
+    ///     fn may_fail(&mut self, _oldest: &Pooled<u32>) -> bool {
+    ///         self.0 == 0
+    ///     }
+    /// }
+    ///
+    /// let mut shots = Spawner::new(Ammo(1)).max_live(1);
+    /// let last = shots.spawn();
+    /// assert!(shots.try_spawn().is_err() && shots.get(last).is_some());
+    /// ```
+    fn may_fail(&mut self, oldest: &Self::Item) -> bool {
+        let _ = oldest;
+        false
     }
 }
 
@@ -70,13 +94,9 @@ impl<T: Send + 'static> Source for Pool<T> {
         Ok(self.get_with(place))
     }
 
-    fn laya_pool_replace(
-        &mut self,
-        offer: Offer<'_, Pooled<T>>,
-        place: impl FnOnce(&mut T),
-    ) -> Result<Pooled<T>, SpawnError> {
-        offer(&|item| item.ticket.lane().is_some_and(|lane| self.config.is_for(lane)));
-        self.take_with(place)
+    /// Unless `oldest` is this pool's, the take may need the factory, which can panic.
+    fn may_fail(&mut self, oldest: &Pooled<T>) -> bool {
+        !oldest.ticket.lane().is_some_and(|lane| self.config.is_for(lane))
     }
 }
 
@@ -88,18 +108,11 @@ impl<T: ?Sized + SharedType> Source for shared::Pool<T> {
         Ok(self.get_with(place))
     }
 
-    fn laya_pool_replace(
-        &mut self,
-        offer: Offer<'_, Shared<T>>,
-        place: impl FnOnce(&mut T),
-    ) -> Result<Shared<T>, SpawnError> {
-        offer(&|item| item.marker().lane().is_some_and(|lane| self.config.is_for(&lane)));
-        self.take_with(place)
+    /// Unless `oldest` is this pool's, the take may need the factory, which can panic.
+    fn may_fail(&mut self, oldest: &Shared<T>) -> bool {
+        !oldest.marker().lane().is_some_and(|lane| self.config.is_for(&lane))
     }
 }
-
-/// Despawns the oldest item, if the function that it is given says that a take can reuse it.
-pub(super) type Offer<'a, I> = &'a mut dyn FnMut(&dyn Fn(&I) -> bool);
 
 /// The items that a spawner can hold: [`Pooled<T>`] and [`Shared<T>`], and no others.
 #[expect(private_bounds, reason = "it seals the trait")]

@@ -104,8 +104,8 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
     /// Limits the live items to `count`; 0 means no limit.
     ///
     /// At the limit, a spawn despawns the oldest item. Listeners hear of that, and its timer is
-    /// cancelled. If the new item is to come from the same pool, the oldest goes first and is reused.
-    /// Otherwise the new one is taken first, so a spawn that fails despawns nothing.
+    /// cancelled. The oldest goes first, so that it can be reused, unless the source says that the take
+    /// [may fail](Source::may_fail). A pool says so if the oldest is not its own.
     ///
     /// ```
     /// use laya_pool::{Pool, spawn::Spawner, stats};
@@ -373,7 +373,6 @@ fn spawn<S: Source>(
     Ok(roster.insert(item?))
 }
 
-/// A take can fail, so the oldest item goes first only if the take will then need no factory.
 #[inline(never)]
 #[cfg_attr(feature = "track-sites", track_caller)]
 fn take_at_limit<S: Source>(
@@ -382,12 +381,10 @@ fn take_at_limit<S: Source>(
     source: &mut S,
     place: impl FnOnce(&mut Value<S>),
 ) -> Result<S::Item, SpawnError> {
-    let offer = &mut |can_reuse: &dyn Fn(&S::Item) -> bool| {
-        if roster.oldest().is_some_and(can_reuse) {
-            roster.make_room(max_live);
-        }
-    };
-    let item = source.laya_pool_replace(offer, place)?;
+    if !roster.oldest().is_some_and(|oldest| source.may_fail(oldest)) {
+        roster.make_room(max_live);
+    }
+    let item = source.take_with(place)?;
     roster.make_room(max_live);
     Ok(item)
 }

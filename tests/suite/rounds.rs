@@ -136,6 +136,9 @@ for_both_kinds! {
             fn take_with(&mut self, _: impl FnOnce(&mut u8)) -> Result<Item<u8>, SpawnError> {
                 if self.select(1) == 0 { Ok(pool().get()) } else { Err(SpawnError::NoPools) }
             }
+            fn may_fail(&mut self, _: &Item<u8>) -> bool {
+                true
+            }
         }
         fn check(source: impl Source) {
             let mut spawner = Spawner::new(source).max_live(1);

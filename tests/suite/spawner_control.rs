@@ -45,6 +45,31 @@ for_both_kinds! {
     }
 
     #[test]
+    fn a_source_of_a_fixed_size_is_enough_for_as_many_live_items() {
+        struct Fixed(Pool<usize>);
+        impl Source for Fixed {
+            type Item = Item<usize>;
+
+            fn take_with(&mut self, place: impl FnOnce(&mut usize)) -> Result<Item<usize>, SpawnError> {
+                let mut item = self.0.get_idle().ok_or(SpawnError::NoPools)?;
+                edit(&mut item, place);
+                Ok(item)
+            }
+        }
+        let mut voices = Spawner::new(Fixed(Pool::builder(sign(), || made(0)).initial_size(3).build())).max_live(3);
+        assert!((0..10).all(|_| voices.try_spawn().is_ok()));
+    }
+
+    #[test]
+    fn at_the_limit_each_selector_is_asked_once_for_a_spawn() {
+        let inner = MultiPool::builder().with(mobs(1)).with(mobs(2)).build(Sequence::new()).unwrap();
+        let multi = MultiPool::builder().with(inner).with(mobs(3)).build(Sequence::new()).unwrap();
+        let mut spawner = Spawner::new(multi).max_live(1);
+        let kinds = [(); 5].map(|()| (spawner.spawn(), value(spawner.iter().next().unwrap().1).0[0]).1);
+        assert_eq!(kinds, [1, 3, 2, 3, 1]);
+    }
+
+    #[test]
     fn the_limit_outlasts_every_later_step_of_the_set_up() {
         let spawner = Spawner::new(mobs(0)).max_live(2).with_points([1], Sequence::new()).unwrap();
         let mut spawner = spawner.with_listener(()).on_spawn(|_, _| ()).on_despawn(|_, _| ());
