@@ -2,14 +2,14 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::engine::{Lock, Mutex};
 
 /// How far a [`Prewarm`](crate::Prewarm) plan has come, in items.
 ///
-/// Items that turn out not to be needed count as done, so `done` only rises, and ends at `total`.
-/// Draw a bar from [`fraction`](Self::fraction), which goes by the items that are really made.
+/// `done` only rises, and ends at `total`. Some of the planned items may be in their pools already, so
+/// it goes by the share of the others that has been made. A bar of `done / total` then moves evenly.
 ///
 /// ```
 /// let progress = laya_pool::Prewarm::new().owned("Bullet", 4, u32::default).step(1);
@@ -18,22 +18,21 @@ use crate::engine::{Lock, Mutex};
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// Items that were made, or are not needed.
+    /// The part of `total` that is done. If every planned item must be made, it is the number made.
     pub done: usize,
     /// Items planned. A count of `usize::MAX` stands for the pool's cap, if it has one. Counts that
     /// add up to more than `usize::MAX / 2` are cut short here.
     pub total: usize,
-    made: usize,
     pub(super) to_make: usize,
 }
 
 impl Progress {
-    /// The share of the work that is done: from 0 to 1, and 1 only when finished.
+    /// The same as `done / total`: from 0 to 1, and 1 only when finished.
     pub fn fraction(&self) -> f32 {
         if self.is_finished() {
             return 1.0;
         }
-        ((self.made as f64 / self.to_make.max(1) as f64) as f32).min(1.0_f32.next_down())
+        ((self.done as f64 / self.total as f64) as f32).min(1.0_f32.next_down())
     }
 
     /// Whether nothing is left to make.
@@ -74,12 +73,14 @@ impl Count {
 pub struct Tally {
     /// The items as planned, and those that were missing when the load started.
     counts: Mutex<[Count; 2]>,
+    /// The highest `done` so far. A pool that is emptied during the load must not move the bar back.
+    shown: AtomicUsize,
     is_cancelled: AtomicBool,
 }
 
 impl Default for Tally {
     fn default() -> Self {
-        Self { counts: Mutex::new(Default::default()), is_cancelled: false.into() }
+        Self { counts: Mutex::new(Default::default()), shown: 0.into(), is_cancelled: false.into() }
     }
 }
 
@@ -89,8 +90,14 @@ impl std::panic::RefUnwindSafe for Tally {}
 impl Tally {
     pub fn progress(&self) -> Progress {
         let [planned, missing] = &*self.counts.lock();
-        let done = if self.is_cancelled() { planned.total } else { planned.done };
-        Progress { done, total: planned.total, made: missing.done, to_make: missing.total }
+        let (total, to_make) = (planned.total, missing.total);
+        let done = if self.is_cancelled() || planned.done == total {
+            total
+        } else {
+            let share = (total as u128 * missing.done as u128 / to_make.max(1) as u128) as usize;
+            self.shown.fetch_max(share, Ordering::Relaxed).max(share).min(total - 1)
+        };
+        Progress { done, total, to_make }
     }
 
     pub fn cancel(&self) {

@@ -1,4 +1,4 @@
-//! A plan's entries of one kind. Apart from the first, a slice costs by the entries that it gets to.
+//! A plan's entries of one kind. A slice costs by the entries that are new, and those that it gets to.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -14,19 +14,20 @@ pub struct Queue<K: Kind, F: ?Sized> {
     started: usize,
     /// From the start of the load until the last entry is started.
     removals: Option<Arc<Removals>>,
-    is_checked: bool,
+    /// So many at the back were added since the last slice, and have not had their counts checked.
+    unchecked: usize,
 }
 
 impl<K: Kind, F: ?Sized> Default for Queue<K, F> {
     fn default() -> Self {
-        Self { jobs: VecDeque::new(), started: 0, removals: None, is_checked: true }
+        Self { jobs: VecDeque::new(), started: 0, removals: None, unchecked: 0 }
     }
 }
 
 impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
     pub fn push(&mut self, job: Job<K, F>) {
         self.jobs.push_back(job);
-        self.is_checked = false;
+        self.unchecked += 1;
     }
 
     /// Gives each entry the count that `size_of` has for its name, if any.
@@ -42,10 +43,8 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
         if tally.is_cancelled() {
             *self = Self::default();
         }
-        if !self.is_checked {
-            self.jobs.iter().for_each(Job::check);
-            self.is_checked = true;
-        }
+        self.jobs.iter().rev().take(self.unchecked).for_each(Job::check);
+        self.unchecked = 0;
         if self.started < self.jobs.len() {
             self.removals.get_or_insert_with(TopUp::<K>::watch_removals);
         }

@@ -44,7 +44,7 @@ fn progress_ends_at_the_total_under_a_cap_or_on_a_warm_pool() {
     prewarm(&warm, 10, || 0_usize);
     let plan =
         Prewarm::new().owned(&capped, 10, counting(&calls)).owned(&warm, 10, counting(&calls));
-    assert_eq!((run_in_steps(plan, 1), calls.get()), (vec![0, 9, 20], 2));
+    assert_eq!((run_in_steps(plan, 1), calls.get()), (vec![0, 10, 20], 2));
 }
 
 #[test]
@@ -107,4 +107,17 @@ fn a_loader_that_fails_does_not_hang_the_load_screen() {
     let mut plan = Prewarm::new().owned::<u8>(sign(), 6, || fail("no")).owned(sign(), 1, || 0);
     panic_of(|| plan.split_off_owned().run());
     assert!(plan.progress().is_finished());
+}
+
+#[test]
+fn done_over_total_is_the_fraction_also_where_a_pool_is_full_already() {
+    let (full, empty) = (sign(), sign());
+    laya_pool::prewarm(&full, 900, u8::default);
+    let mut plan = Prewarm::new().owned(&full, 900, u8::default).owned(&empty, 100, u8::default);
+    let bars =
+        [1, 49, 49, 1].map(|count| plan.step(count)).map(|it| (it.done, it.total, it.fraction()));
+    assert_eq!(
+        bars,
+        [(10, 1_000, 0.01), (500, 1_000, 0.5), (990, 1_000, 0.99), (1_000, 1_000, 1.0)]
+    );
 }

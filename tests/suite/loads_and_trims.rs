@@ -72,7 +72,7 @@ for_both_kinds! {
         let twice = pool();
         let plan = Prewarm::new().pool(&choosy, 1_000_000).pool(&twice, 99).pool(&twice, 99);
         let mut plan = plan.pool(&pool(), 900);
-        assert_eq!([100, 400].map(|count| plan.step(count).fraction()), [0.1, 0.5]);
+        assert_eq!([100, 400].map(|count| (plan.step(count).fraction() * 1e4).round()), [1000.0, 5000.0]);
         assert!(plan.step(499).fraction() < 1.0 && plan.step(1).fraction() == 1.0);
     }
 

@@ -143,7 +143,7 @@ for_both_kinds! {
             let (capped, other) = (numbered(&sign()).max_size(1_000).build(), numbered(&sign()).build());
             let mut plan = Prewarm::new().pool(&capped, count).pool(&other, 1_000);
             let progress = plan.step(1);
-            assert_eq!((progress.fraction(), plan.step(999).fraction()), (0.0005, 0.5));
+            assert_eq!([progress, plan.step(999)].map(|it| (it.fraction() * 1e4).round()), [5.0, 5000.0]);
             assert!(count < usize::MAX || (progress.done, progress.total) == (1, 2_000));
         }
     }
