@@ -37,6 +37,7 @@ mod multi_pool;
 mod points;
 mod rng;
 mod roster;
+mod seed;
 mod selector;
 mod source;
 mod spawner;
@@ -48,6 +49,8 @@ pub use listeners::{ListenerId, Listeners};
 pub use multi_pool::{Leaf, Member, MultiPool, MultiPoolBuilder, SelectorFor};
 pub use points::{Place, Placement, Points};
 pub use roster::SpawnId;
+#[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
+pub use seed::NeedsSeed;
 pub use selector::{Random, Selector, Sequence};
 pub use source::{Source, Spawnable};
 pub use spawner::Spawner;

@@ -3,21 +3,8 @@
 //! Replays depend on its sequences, so it is written out here: a library can change them in any
 //! release. It is wyrand, version 4.2, with Lemire's method for a range.
 
-use std::hash::{BuildHasher, RandomState};
-
 #[derive(Clone, Debug)]
 pub struct Rng(pub u64);
-
-impl Default for Rng {
-    fn default() -> Self {
-        // In a browser std has no source of chance, so only the time tells two page loads apart.
-        #[cfg(feature = "web-time")]
-        let now = web_time::SystemTime::now();
-        #[cfg(not(feature = "web-time"))]
-        let now = "no clock";
-        Self(RandomState::new().hash_one(now))
-    }
-}
 
 /// The high and the low half of a product.
 fn multiply(left: u64, right: u64) -> (u64, u64) {

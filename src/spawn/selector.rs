@@ -2,6 +2,7 @@
 
 use super::SpawnError;
 use super::rng::Rng;
+use super::seed::{Fresh, fresh};
 
 /// Picks one of several pools or spawn points. A closure `FnMut(usize) -> usize` is one too.
 ///
@@ -14,6 +15,9 @@ use super::rng::Rng;
 /// }
 /// assert_eq!(Last.select(3), 2);
 /// ```
+#[diagnostic::on_unimplemented(
+    note = "in a browser, `Random` and `Weighted` need `.seeded(seed)`, or the feature `web-time`"
+)]
 pub trait Selector {
     /// Returns an index below `len`, which is at least 1. Any other answer becomes an error.
     fn select(&mut self, len: usize) -> usize;
@@ -51,15 +55,17 @@ pub(super) fn pick(
 /// let (mut a, mut b) = (Random::new().seeded(7), Random::new().seeded(7));
 /// assert_eq!(a.select(100), b.select(100));
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Random(Rng);
 
 impl Random {
-    /// Differs from run to run. On `wasm32-unknown-unknown` that needs the feature `web-time`.
+    /// Differs from run to run. It neither reads nor advances any generator of yours.
     ///
-    /// It neither reads nor advances any generator of yours.
-    pub fn new() -> Self {
-        Self::default()
+    /// `wasm32-unknown-unknown` has no source of chance without the feature `web-time`. There this
+    /// gives a `NeedsSeed`, which becomes a selector once you call [`seeded`](Self::seeded) on it.
+    #[allow(clippy::new_ret_no_self, reason = "it is `Self` wherever there is a source of chance")]
+    pub fn new() -> Fresh<Self> {
+        fresh(Self)
     }
 
     /// Makes the choices depend on `seed` alone, on every platform and in every release.

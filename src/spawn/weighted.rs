@@ -1,6 +1,7 @@
 //! Picking by priority.
 
 use super::rng::Rng;
+use super::seed::{Fresh, fresh};
 use super::{Selector, SpawnError};
 
 /// Picks each choice in proportion to its weight, and never one whose weight is zero.
@@ -26,7 +27,7 @@ impl Weighted {
     /// # Errors
     ///
     /// If there are no weights, all are zero, or one is negative, NaN or infinite.
-    pub fn new(weights: impl IntoIterator<Item: Into<f64>>) -> Result<Self, SpawnError> {
+    pub fn new(weights: impl IntoIterator<Item: Into<f64>>) -> Result<Fresh<Self>, SpawnError> {
         let mut ends: Vec<f64> = weights.into_iter().map(Into::into).collect();
         if let Some(index) = ends.iter().position(|weight| !(0.0..=f64::MAX).contains(weight)) {
             return Err(SpawnError::InvalidWeight { index, weight: ends[index] });
@@ -42,7 +43,7 @@ impl Weighted {
             *end = sum;
         }
         ends.iter_mut().for_each(|end| *end /= sum);
-        Ok(Self { ends, rng: Rng::default() })
+        Ok(fresh(|rng| Self { ends, rng }))
     }
 
     /// Makes the choices depend on `seed` alone, on every platform and in every release.

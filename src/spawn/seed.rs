@@ -1,0 +1,64 @@
+//! Where a selector's seed comes from when the user gives none.
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time"))))]
+pub use by_chance::*;
+#[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
+pub use by_hand::*;
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time"))))]
+mod by_chance {
+    use std::hash::{BuildHasher, RandomState};
+
+    use crate::spawn::Random;
+    use crate::spawn::rng::Rng;
+
+    /// A selector as `new` gives it.
+    pub type Fresh<S> = S;
+
+    pub fn fresh<S>(with_seed: impl FnOnce(Rng) -> S) -> S {
+        // In a browser std has no source of chance, so only the time tells two page loads apart.
+        #[cfg(feature = "web-time")]
+        let now = web_time::SystemTime::now();
+        #[cfg(not(feature = "web-time"))]
+        let now = "no clock";
+        with_seed(Rng(RandomState::new().hash_one(now)))
+    }
+
+    impl Default for Random {
+        fn default() -> Self {
+            Self::new()
+        }
+    }
+}
+
+#[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
+mod by_hand {
+    use crate::spawn::rng::Rng;
+    use crate::spawn::{Random, Weighted};
+
+    /// A selector that cannot choose until it is given a seed, since this target has no source of
+    /// chance. Call `seeded`, or turn on the feature `web-time`.
+    #[derive(Clone, Debug)]
+    #[must_use]
+    pub struct NeedsSeed<S>(S);
+
+    pub type Fresh<S> = NeedsSeed<S>;
+
+    pub fn fresh<S>(with_seed: impl FnOnce(Rng) -> S) -> NeedsSeed<S> {
+        NeedsSeed(with_seed(Rng(0)))
+    }
+
+    impl NeedsSeed<Random> {
+        /// See [`Random::seeded`].
+        pub fn seeded(self, seed: u64) -> Random {
+            self.0.seeded(seed)
+        }
+    }
+
+    impl NeedsSeed<Weighted> {
+        /// See [`Weighted::seeded`].
+        pub fn seeded(self, seed: u64) -> Weighted {
+            self.0.seeded(seed)
+        }
+    }
+}
