@@ -8,11 +8,11 @@ mod queue;
 mod target;
 
 use std::borrow::Borrow;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ahash::{AHashMap, AHashSet};
 use job::Job;
 pub use loader::Loader;
 use pace::Pace;
@@ -21,7 +21,7 @@ use progress::Tally;
 use queue::Queue;
 use target::Target;
 
-use crate::engine::{Kind, OwnedKind, SharedKind};
+use crate::engine::{HASHER, Kind, OwnedKind, SharedKind};
 use crate::item::{Handle, Pooled, Shared, SharedType, cast};
 use crate::{Pool, shared};
 
@@ -124,9 +124,8 @@ impl Prewarm {
         sizes: impl IntoIterator<Item = (impl AsRef<str>, impl Borrow<usize>)>,
     ) -> Self {
         let sizes: Vec<_> = sizes.into_iter().collect();
-        let counts: AHashMap<_, _> =
-            sizes.iter().map(|(sign, count)| (sign.as_ref(), *count.borrow())).collect();
-        let mut used = AHashSet::default();
+        let (mut counts, mut used) = (HashMap::with_hasher(HASHER), HashSet::with_hasher(HASHER));
+        counts.extend(sizes.iter().map(|(sign, count)| (sign.as_ref(), *count.borrow())));
         let mut size_of = |name: &str| {
             let (sign, count) = counts.get_key_value(name)?;
             used.insert(*sign);
