@@ -39,6 +39,9 @@ pub struct Stats {
     /// Items that were made during play: for a miss, by `grow_by`, or by hand. An item made by hand
     /// counts when it is recovered, if its type has been taken or missed there. Pre-warmed items do not count.
     pub created: u64,
+    /// Items in use that wait for a timer, from [`recover_after`](crate::shared::recover_after) or a
+    /// spawner's `despawn_after`. An item that has one of each counts twice.
+    pub scheduled: usize,
 }
 
 impl Stats {
@@ -59,6 +62,7 @@ impl Stats {
     pub(crate) fn add(&mut self, other: Self) {
         self.mismatches += other.mismatches;
         self.created += other.created;
+        self.scheduled += other.scheduled;
         self.idle += other.idle;
         self.in_use += other.in_use;
         self.total += other.total;
@@ -83,7 +87,8 @@ impl Stats {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Recovered {
-    /// It waits in the pool.
+    /// It waits in the pool. This is also the answer to a recover that was made many hooks deep, which
+    /// is queued, and finished before the outermost call returns.
     Kept,
     /// The pool let it go: the pool was full or refused it, or the item had no sign to return to.
     Discarded,

@@ -40,6 +40,8 @@ pub struct History {
     pub source: Option<Arc<str>>,
     /// The most items that the lane has had just after one that was made by hand answered a miss.
     pub demand: usize,
+    /// How many times the thread's clock had ticked when the lane got its first timer.
+    pub first_timer: Option<u64>,
     pub lows: Lows,
 }
 

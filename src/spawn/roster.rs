@@ -37,7 +37,7 @@ struct Entries<I: Tracked> {
     spawner: u64,
     next_serial: u64,
     slots: Lineup<Entry<I>>,
-    timers: Timers<usize>,
+    timers: Timers<(usize, I::LayaPoolTimer)>,
     inbox: I::LayaPoolInbox,
 }
 
@@ -193,7 +193,8 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
         let is_live = self.check(id);
         let Entries { slots, timers, .. } = &mut self.entries;
         if let Some(entry) = slots.get_mut(id.slot).filter(|_| is_live) {
-            if let Some(earlier) = entry.timer.replace(timers.set(delay, id.slot)) {
+            let timer = timers.set(delay, (id.slot, entry.item.count_timer()));
+            if let Some(earlier) = entry.timer.replace(timer) {
                 timers.cancel(earlier);
             }
         }
@@ -224,7 +225,7 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
         self.change(|roster, panics| {
             roster.read_inbox(panics);
             let tick = roster.entries.timers.advance(dt);
-            while let Some(slot) = roster.entries.timers.pop_due(tick) {
+            while let Some((slot, _)) = roster.entries.timers.pop_due(tick) {
                 if let Some(entry) = roster.entries.slots.get_mut(slot) {
                     entry.timer = None;
                 }

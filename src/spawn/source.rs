@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Listener, SpawnError};
-use crate::engine::{Life, Watch};
+use crate::engine::{Life, OwnedKind, Scheduled, Watch};
 use crate::item::{Item, Pooled, Shared, SharedType};
 use crate::timers::is_bloated;
 use crate::{Pool, shared};
@@ -136,7 +136,13 @@ pub(crate) trait Tracked: Item {
     /// A boxed listener, which is thread-safe if the item is.
     type LayaPoolListener: ?Sized + Listener<Self>;
 
+    /// What a spawner keeps with an item's timer.
+    type LayaPoolTimer;
+
     fn life(&self) -> Life;
+
+    /// Counts a timer in the item's pool, until the result is dropped or the item is recovered.
+    fn count_timer(&self) -> Self::LayaPoolTimer;
 
     /// Whether the item is still in use as it was when it had `life`.
     #[inline]
@@ -166,6 +172,11 @@ pub(crate) trait Tracked: Item {
 impl<T: Send + 'static> Tracked for Pooled<T> {
     type LayaPoolInbox = ();
     type LayaPoolListener = dyn Listener<Self> + Send + Sync;
+    type LayaPoolTimer = Option<Scheduled<OwnedKind>>;
+
+    fn count_timer(&self) -> Self::LayaPoolTimer {
+        self.ticket.lane().map(Scheduled::new)
+    }
 
     #[inline]
     fn life(&self) -> Life {
@@ -176,6 +187,11 @@ impl<T: Send + 'static> Tracked for Pooled<T> {
 impl<T: ?Sized + SharedType> Tracked for Shared<T> {
     type LayaPoolInbox = Rc<RefCell<VecDeque<usize>>>;
     type LayaPoolListener = dyn Listener<Self>;
+    type LayaPoolTimer = ();
+
+    fn count_timer(&self) {
+        self.marker().count_timer();
+    }
 
     fn life(&self) -> Life {
         self.marker().life()
@@ -186,7 +202,7 @@ impl<T: ?Sized + SharedType> Tracked for Shared<T> {
             // Its own take hook recovered it.
             inbox.borrow_mut().push_back(key);
         } else {
-            self.marker().set_watch(Some(Watch { inbox: Rc::clone(inbox), key }));
+            self.marker().set_watch(Some(Watch { inbox: Rc::clone(inbox), key, timer: None }));
         }
     }
 

@@ -33,3 +33,4 @@ mod spawners;
 mod stress;
 mod threads;
 mod trait_objects;
+mod watching;
