@@ -8,6 +8,7 @@ use super::lane::{Plate, Shelf};
 use super::registry::{self, Key, Search, To};
 use super::stock::Need;
 use super::ticket::{Departure, Live, Ticket};
+use super::warning::warn;
 use crate::panics::Panics;
 use crate::stats::Recovered;
 
@@ -45,7 +46,7 @@ fn warn_if_foreign<K: Kind>(config: &Config<K>, origin: &LanePtr<K>) -> bool {
     // Like any other use of the handle, this reinstalls its settings after a removal.
     registry::hold(&Key::of_pool(config));
     let (own, name) = (&config.sign, config.item_type.name());
-    log::warn!("pool {own:?} refused a {name} that belongs to {sign:?}");
+    warn(own, format_args!("pool {own:?} refused a {name} that belongs to {sign:?}"));
     true
 }
 

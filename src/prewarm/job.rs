@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
-use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp, top_up};
+use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp, top_up, warn};
 
 pub struct Job<K: Kind, F: ?Sized> {
     pub target: Target<K, F>,
@@ -39,9 +39,12 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
     pub fn learn(&mut self, count: usize) {
         if count > MOST_ITEMS && self.target.max_idle() > MOST_ITEMS {
             let (name, default) = (self.target.name(), self.count);
-            return log::warn!(
-                "a plan was given a size of {count} for {name:?}, which is past the limit of \
+            return warn(
+                &name,
+                format_args!(
+                    "a plan was given a size of {count} for {name:?}, which is past the limit of \
                  {MOST_ITEMS}, so it keeps {default}"
+                ),
             );
         }
         (self.count, self.is_learned, self.is_started, self.has_made_any) =

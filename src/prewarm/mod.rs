@@ -21,7 +21,7 @@ use progress::Tally;
 use queue::Queue;
 use target::Target;
 
-use crate::engine::{HASHER, Kind, OwnedKind, SharedKind};
+use crate::engine::{HASHER, Kind, OwnedKind, SharedKind, warn};
 use crate::item::{Handle, Pooled, Shared, SharedType, cast};
 use crate::{Pool, shared};
 
@@ -135,7 +135,10 @@ impl Prewarm {
         self.shared.resize(&mut size_of);
         for sign in sizes.iter().map(|(sign, _)| sign.as_ref()).filter(|sign| !used.contains(sign))
         {
-            log::warn!("a plan was given a size for {sign:?}, but has no entry for it");
+            warn(
+                sign,
+                format_args!("a plan was given a size for {sign:?}, but has no entry for it"),
+            );
         }
         self
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Listener;
 use super::lineup::Lineup;
 use super::source::Tracked;
-use crate::engine::{Life, To};
+use crate::engine::{Life, To, warn};
 use crate::panics::{Panics, is_unwinding};
 use crate::timers::{TimerId, Timers};
 
@@ -176,7 +176,8 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
             } else {
                 "belongs to another spawner"
             };
-            log::warn!("a spawner ignored the despawn of {id:?}, which {why}");
+            // A spawner has no sign, so the reason stands in for one.
+            warn(why, format_args!("a spawner ignored the despawn of {id:?}, which {why}"));
         }
         is_live
     }

@@ -45,6 +45,7 @@ fn run(seed: u64, share: u32, suffix: &str, is_allowed: fn(&Op) -> bool) {
 fn alone<R>(job: impl FnOnce() -> R) -> R {
     static TURN: Mutex<()> = Mutex::new(());
     needs_unwinding();
+    support::keep_warnings_off_stderr();
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     job()
 }

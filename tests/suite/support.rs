@@ -9,7 +9,13 @@ use std::thread;
 /// A sign that no other test uses.
 pub fn sign() -> String {
     static NEXT: AtomicUsize = AtomicUsize::new(0);
+    keep_warnings_off_stderr();
     format!("sign {}", NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+/// The tests make many mistakes on purpose. With a level set, the crate leaves its warnings to `log`.
+pub fn keep_warnings_off_stderr() {
+    log::set_max_level(log::LevelFilter::Warn);
 }
 
 #[derive(Clone, Default)]
@@ -104,7 +110,7 @@ pub fn warnings_of(job: impl FnOnce()) -> Vec<String> {
         fn flush(&self) {}
     }
     _ = log::set_logger(&Logger);
-    log::set_max_level(log::LevelFilter::Warn);
+    keep_warnings_off_stderr();
     WARNINGS.take();
     job();
     WARNINGS.take()
