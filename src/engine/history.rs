@@ -69,6 +69,7 @@ impl History {
         self.adopted += other.adopted;
         self.demand += other.demand;
         self.load = self.load.or(other.load);
+        self.first_timer = self.first_timer.or(other.first_timer);
         self.source = self.source.take().or(other.source.clone());
     }
 

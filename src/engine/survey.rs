@@ -7,6 +7,7 @@ use super::item_type::{ItemType, TypeTag};
 use super::kind::Kind;
 use super::registry::{Entry, each_lane};
 use super::stock::Weights;
+use super::warmers;
 use crate::stats::Stats;
 
 /// All that is known of how one type was used under a sign.
@@ -16,6 +17,9 @@ pub struct Survey {
     traits: Vec<TypeTag>,
     pub is_shared: bool,
     pub is_weighed: bool,
+    pub has_keep_if: bool,
+    /// Whether these are shared items, and the last thread to pre-warm the sign was another.
+    pub was_warmed_elsewhere: bool,
     /// Whether these are `Recycled` values that the user has left to the crate.
     pub is_automatic: bool,
     /// Whether the fewest items in use have kept rising, as they do in a leak.
@@ -33,12 +37,15 @@ impl Survey {
         let locked = lane.lock();
         let (stats, sites, notes) = (locked.stats(), lane.sites.counts(), lane.notes());
         let history = notes.history.clone();
+        let has = locked.whole.plate().hooks.as_ref().map(|hooks| hooks.has());
         let takes = stats.hits + history.false_hits + history.made;
         Self {
             item_type: *item_type,
             traits: notes.censuses.iter().map(|census| census.tag).collect(),
             is_shared: K::IS_SHARED,
-            is_weighed: locked.whole.plate().hooks.as_ref().is_some_and(|it| it.has().weigh),
+            is_weighed: has.is_some_and(|has| has.weigh),
+            has_keep_if: has.is_some_and(|has| has.keep_if),
+            was_warmed_elsewhere: false,
             is_automatic: notes.is_recycled && !lane.is_tended(),
             keeps_rising: history.lows.keep_rising(takes, stats.in_use),
             label: notes.label.clone(),
@@ -52,6 +59,7 @@ impl Survey {
 
     fn add(&mut self, other: Self) {
         self.is_weighed |= other.is_weighed;
+        self.has_keep_if |= other.has_keep_if;
         self.is_automatic |= other.is_automatic;
         self.keeps_rising |= other.keeps_rising;
         self.max_idle = self.max_idle.min(other.max_idle);
@@ -83,6 +91,9 @@ pub fn survey(sign: &str) -> Vec<Survey> {
             Some(whole) => whole.add(class),
             None => all.push(class),
         }
+    }
+    for one in all.iter_mut().filter(|one| one.is_shared) {
+        one.was_warmed_elsewhere = warmers::is_another_thread(sign);
     }
     all
 }

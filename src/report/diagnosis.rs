@@ -5,8 +5,8 @@
 
 use super::table::escape;
 use super::{Remark, RemarkKind};
-use crate::engine::SiteCount;
 use crate::engine::survey::Survey;
+use crate::engine::{SiteCount, clock};
 
 /// Fewer new items than this, all still in use, are more likely a small pool than a leak.
 const SMALLEST_LEAK: u64 = 64;
@@ -22,18 +22,24 @@ pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
     // A `Recycled` value that has no settings cannot be used wrongly, any more than a plain one.
     for one in all.iter().filter(|one| !one.is_automatic) {
         let mismatch = one.mismatch(all);
+        let (no_tick, refused, wrong_thread) = (one.no_tick(), one.refused(), one.wrong_thread());
+        let leak = one.never_recovered().filter(|_| no_tick.is_none());
         // These explain the misses of this type, and the idle items of the one that it waits for.
-        let misses_explained = one.leaks() || mismatch.is_some();
+        let causes = [&leak, &mismatch, &no_tick, &refused, &wrong_thread];
+        let misses_explained = causes.iter().any(|cause| cause.is_some());
         let idle_explained = has_mismatch && !one.is_taken();
         found.extend([
             (RemarkKind::TooSmall, one.too_small().filter(|_| !misses_explained)),
             (RemarkKind::TooLarge, one.too_large().filter(|_| !one.has_size_of_others(all))),
             (RemarkKind::TypeMismatch, mismatch),
             (RemarkKind::Dropped, one.dropped()),
-            (RemarkKind::NeverRecovered, one.never_recovered()),
+            (RemarkKind::NeverRecovered, leak),
             (RemarkKind::Growing, one.growing().filter(|_| is_taken && !idle_explained)),
             (RemarkKind::Cleared, one.cleared().filter(|_| !misses_explained)),
             (RemarkKind::Heavy, one.heavy()),
+            (RemarkKind::WrongThread, wrong_thread),
+            (RemarkKind::NoTick, no_tick),
+            (RemarkKind::Refused, refused),
         ]);
     }
     found
@@ -78,6 +84,43 @@ impl Survey {
     /// Whether it was given a size that was learned for several types, or for several private pools.
     fn has_size_of_others(&self, all: &[Self]) -> bool {
         self.was_learned() && (all.len() > 1 || self.label.is_some())
+    }
+
+    /// Whether play had to create items in a pool that nobody had pre-warmed.
+    pub(super) fn started_cold(&self) -> bool {
+        self.created() > 0 && self.history.prewarmed == 0
+    }
+
+    fn wrong_thread(&self) -> Option<String> {
+        (self.was_warmed_elsewhere && self.started_cold()).then(|| {
+            format!(
+                "{} created during play, although another thread pre-warmed this sign. Each thread has its own shared pools, so pre-warm them on the thread that takes from them.",
+                self.were(self.created())
+            )
+        })
+    }
+
+    /// In a game that ticks, the first timers may have been set in this very frame, but not many.
+    fn no_tick(&self) -> Option<String> {
+        let (ticks, waiting) = (clock::ticks(), self.stats.scheduled as u64);
+        let least = if ticks == 0 { 1 } else { SMALLEST_LEAK };
+        (self.history.first_timer == Some(ticks) && waiting >= least).then(|| {
+            format!(
+                "{} given to recover_after, and the timers still wait, because the clock has not moved. Call shared::tick once a frame on this thread.",
+                self.were(waiting)
+            )
+        })
+    }
+
+    /// A single refusal at the start is what `keep_if` is for.
+    fn refused(&self) -> Option<String> {
+        let none_stay = self.stats.hits == 0 && self.stats.idle == 0 && self.created() > 1;
+        (self.has_keep_if && self.history.refused > 0 && none_stay).then(|| {
+            format!(
+                "{} refused by keep_if, and none was reused. Have keep_if return true for the items to keep; it sees them after on_recover.",
+                self.were(self.history.refused)
+            )
+        })
     }
 
     fn heavy(&self) -> Option<String> {
@@ -204,7 +247,7 @@ impl Survey {
         })
     }
 
-    fn were(&self, count: u64) -> String {
+    pub(super) fn were(&self, count: u64) -> String {
         let (items, were) = if count == 1 { ("item", "was") } else { ("items", "were") };
         format!("{count} {items} of {} {were}", self.type_name())
     }

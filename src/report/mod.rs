@@ -1,5 +1,6 @@
 //! What the pools did, and how to size them.
 
+mod across;
 mod diagnosis;
 mod remark;
 mod sizes;
@@ -15,6 +16,8 @@ use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.
 /// See [`report`](crate::report()) for an example.
+///
+/// Of more than 60 signs it prints the 40 busiest, and it prints at most 20 remarks. `{:#}` prints all.
 ///
 /// The wording and the thresholds of remarks may improve, so match on [`RemarkKind`], not on text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,9 +95,10 @@ pub struct SignReport {
 /// ```
 pub fn report() -> Report {
     let mut report = Report { signs: Vec::new(), remarks: Vec::new() };
-    for sign in Signs::now().iter() {
-        let surveys = survey(sign);
-        report.remarks.extend(diagnosis::remarks(sign, &surveys));
+    let signs = Signs::now();
+    let all: Vec<_> = signs.iter().map(|sign| (sign, survey(sign))).collect();
+    for (sign, surveys) in &all {
+        report.remarks.extend(diagnosis::remarks(sign, surveys));
         report.signs.push(SignReport {
             sign: sign.to_string(),
             types: surveys.iter().filter(|one| one.held_items()).map(Survey::type_name).collect(),
@@ -109,5 +113,6 @@ pub fn report() -> Report {
             label: surveys.iter().find_map(|survey| survey.label.as_deref().map(String::from)),
         });
     }
+    across::revise(&mut report.remarks, &all);
     report
 }

@@ -38,6 +38,17 @@ pub enum RemarkKind {
     Cleared,
     /// Most of the pool's bytes sit in a few outsized items. It needs [`weigh`](crate::PoolBuilder::weigh).
     Heavy,
+    /// Items were created during play, while another sign was pre-warmed with that type and never used.
+    WrongSign,
+    /// Shared items were created during play, although another thread had pre-warmed the sign.
+    WrongThread,
+    /// Items wait for timers, but nothing calls [`tick`](crate::shared::tick).
+    NoTick,
+    /// No item was reused, because [`keep_if`](crate::PoolBuilder::keep_if) refuses them.
+    Refused,
+    /// Hundreds of signs have one type and hardly use their pools, as when each object has its own sign.
+    /// The remark is about the first of them.
+    ManySigns,
 }
 
 impl fmt::Display for Remark {

@@ -1,5 +1,6 @@
 //! Printing a report.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
@@ -12,11 +13,21 @@ const HEADINGS: [&str; 8] =
 const FIRST_NUMBER: usize = 2;
 /// A sign can be a megabyte long. This many characters of each end are shown.
 const SHOWN_AT_EACH_END: usize = 32;
+/// A table with more rows than `MOST_ROWS` is cut down to the busiest, so that it can still be read.
+const MOST_ROWS: usize = 60;
+const BUSIEST_ROWS: usize = 40;
+const MOST_REMARKS: usize = 20;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut shown: Vec<_> = self.signs.iter().collect();
+        if shown.len() > MOST_ROWS && !f.alternate() {
+            shown.sort_by_key(|row| Reverse((row.stats.hits + row.stats.misses, row.stats.total)));
+            shown.truncate(BUSIEST_ROWS);
+            shown.sort_by_key(|row| &row.sign);
+        }
         let rows: Vec<_> = std::iter::once(HEADINGS.map(String::from))
-            .chain(self.signs.iter().map(cells))
+            .chain(shown.iter().copied().map(cells))
             .collect();
         let widths: [usize; HEADINGS.len()] = std::array::from_fn(|column| {
             rows.iter().map(|row| row[column].width()).max().unwrap_or(0)
@@ -34,10 +45,21 @@ impl fmt::Display for Report {
             }
             writeln!(f)?;
         }
+        write_rest(f, self.signs.len() - shown.len(), "quieter signs")?;
         if !self.remarks.is_empty() {
             writeln!(f)?;
         }
-        self.remarks.iter().try_for_each(|remark| writeln!(f, "- {remark}"))
+        let most = if f.alternate() { usize::MAX } else { MOST_REMARKS };
+        self.remarks.iter().take(most).try_for_each(|remark| writeln!(f, "- {remark}"))?;
+        write_rest(f, self.remarks.len().saturating_sub(most), "remarks")
+    }
+}
+
+fn write_rest(f: &mut fmt::Formatter<'_>, count: usize, what: &str) -> fmt::Result {
+    if count == 0 {
+        Ok(())
+    } else {
+        writeln!(f, "Further {what}: {count}. Print with {{:#}} to see all.")
     }
 }
 
