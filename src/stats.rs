@@ -13,6 +13,7 @@
 /// assert_eq!((counts.idle, counts.in_use, counts.total, counts.hits), (2, 1, 3, 1));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Stats {
     /// Items that wait in the pool.

@@ -19,8 +19,11 @@ use crate::stats::Stats;
 ///
 /// Of more than 60 signs it prints the 40 busiest, and it prints at most 20 remarks. `{:#}` prints all.
 ///
+/// With the feature `serde` it serialises, as its public fields and the `text` of each remark.
+///
 /// The wording and the thresholds of remarks may improve, so match on [`RemarkKind`], not on text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Report {
     /// One row for each sign, sorted.
@@ -58,6 +61,7 @@ impl Report {
 
 /// One row of a [`Report`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct SignReport {
     /// The sign, as it was given.
@@ -73,7 +77,9 @@ pub struct SignReport {
     pub idle_bytes: usize,
     /// The name that a private pool was given, which [`Report::sizes`] uses in place of its sign.
     pub label: Option<String>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     largest_size: usize,
+    #[cfg_attr(feature = "serde", serde(skip))]
     is_weighed: bool,
 }
 

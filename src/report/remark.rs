@@ -6,6 +6,7 @@ use super::table::escape;
 
 /// Something in a [`Report`](crate::Report) that looks wrong. It prints with its remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Remark {
     /// The sign that it is about.
@@ -17,6 +18,7 @@ pub struct Remark {
 
 /// What a [`Remark`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum RemarkKind {
     /// Items were created during play, because the pool or its cap was too small.
