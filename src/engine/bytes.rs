@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::bulk::until_settled;
 use super::kind::Kind;
 use super::registry::{Entry, each_lane};
+use super::span;
 use super::stock::Age;
 use super::ticket::Hold;
 use crate::panics::Panics;
@@ -22,6 +23,7 @@ trait Pile {
 
 impl<K: Kind> Pile for Hold<K> {
     fn shed(&self, age: Age, bytes: usize, panics: &mut Panics) -> usize {
+        span!("trim", self.sign());
         // The number is fixed at the start, so that a hook which refills the pool cannot keep it going.
         let (mut left, mut freed, mut items) = (self.lane().stock.idle(), 0_usize, Vec::new());
         let batch = BATCH.max(left / MOST_BATCHES);

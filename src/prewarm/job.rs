@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
-use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp, top_up, warn};
+use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp, span, top_up, warn};
 
 pub struct Job<K: Kind, F: ?Sized> {
     pub target: Target<K, F>,
@@ -94,6 +94,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
             top_up.restart(Purpose::Load(self.count));
             self.share.expect(top_up.remaining());
         }
+        span!("prewarm", self.target.sign);
         while top_up.remaining() > 0 && !tally.is_cancelled() {
             if !pace.allows_item() {
                 return tally.is_cancelled();
