@@ -304,3 +304,46 @@ fn a_trim_to_bytes_against_a_take_and_a_recover_loses_no_item() {
         assert_eq!((stats.idle, stats.in_use, left + freed / size_of::<Token>()), (left, 0, 2));
     });
 }
+
+#[test]
+fn a_report_makes_no_take_miss_and_hides_no_item_from_a_clear() {
+    check_up_to(3, || {
+        let pool = Pool::builder("a", Token::default).weigh(|_| 1).initial_size(2).build();
+        let (seen, (taken, cleared)) = race(report, || (pool.get_idle(), pool.clear()));
+        assert!(taken.is_some() && cleared == 1 && seen.signs[0].stats.idle <= 2);
+    });
+}
+
+#[test]
+fn an_item_that_races_with_a_new_recover_hook_gets_it_once() {
+    check_up_to(3, || {
+        let item = get_item_by_class::<u8>("a");
+        let build = || Pool::builder("a", u8::default).on_recover(|count| *count += 1).build();
+        race(move || recover("a", item), build);
+        assert_eq!(get_item::<u8>("a").map(|count| *count), Some(1));
+    });
+}
+
+#[test]
+fn a_take_that_races_with_a_new_recover_hook_loses_no_item() {
+    check_up_to(3, || {
+        prewarm("a", 1, u8::default);
+        let build = || Pool::builder("a", u8::default).on_recover(|count| *count += 1).build();
+        let (taken, _) = race(|| get_item::<u8>("a"), build);
+        match taken {
+            Some(count) => assert!(*count <= 1 && stats("a").total == 1),
+            None => assert_eq!(get_item::<u8>("a").map(|count| *count), Some(1)),
+        }
+    });
+}
+
+#[test]
+fn recycled_values_of_two_threads_are_all_kept_and_weighed() {
+    use recycle::Recycled;
+    check_up_to(2, || {
+        let [own, other] = [(); 2].map(|()| Recycled::<Vec<u8>>::with_capacity(64));
+        race(move || drop(other), || drop(own));
+        let row = &report().signs[0];
+        assert_eq!((row.stats.idle, row.idle_bytes), (2, 2 * (64 + size_of::<Vec<u8>>())));
+    });
+}

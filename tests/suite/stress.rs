@@ -107,6 +107,35 @@ fn work(seed: u64, ops: u64, mailbox: &Mutex<Vec<Pooled<Token>>>) {
     }
 }
 
+/// Runs `job` while another thread does nothing but look at the pools.
+fn beside_a_looker(job: impl FnOnce() + Send) {
+    thread::scope(|scope| {
+        let worker = scope.spawn(job);
+        while !worker.is_finished() {
+            for_each_sign(|_, stats| assert_eq!(stats.total, stats.idle + stats.in_use));
+            let steady = report().signs.into_iter().find(|row| row.sign == STEADY);
+            assert!(steady.is_none_or(|row| row.stats.idle <= CAP), "the cap was passed");
+            assert_eq!(trim_to_bytes(usize::MAX), 0);
+        }
+    });
+}
+
+#[test]
+fn counts_and_order_are_exact_beside_a_thread_that_looks() {
+    let next = AtomicU64::new(0);
+    let make = move || next.fetch_add(1, Ordering::Relaxed);
+    let pool = Pool::builder(crate::support::sign(), make).weigh(|&it| it as usize % 100).build();
+    beside_a_looker(|| {
+        for round in 0..500 {
+            assert_eq!(pool.prewarm(50), 50);
+            let mut taken: Vec<_> = std::iter::from_fn(|| pool.get_idle()).collect();
+            assert!(taken.iter().map(|it| **it).eq((round * 50..round * 50 + 50).rev()));
+            pool.recover_many(&mut taken);
+            assert_eq!((pool.prewarm(50), pool.clear(), pool.stats().total), (0, 50, 0));
+        }
+    });
+}
+
 #[test]
 fn no_item_has_two_holders_and_each_is_dropped_once() {
     let threads = (4 * thread::available_parallelism().unwrap().get()).max(THREADS) as u64;
@@ -114,11 +143,13 @@ fn no_item_has_two_holders_and_each_is_dropped_once() {
         .map_or(200_000, |ops| ops.parse().expect("a number of operations"));
     let mailbox = Mutex::default();
     Pool::builder(STEADY, || Token::new(3)).max_size(CAP).build();
-    thread::scope(|scope| {
-        for seed in 0..threads {
-            let mailbox = &mailbox;
-            scope.spawn(move || work(seed, u64::div_ceil(ops, threads), mailbox));
-        }
+    beside_a_looker(|| {
+        thread::scope(|scope| {
+            for seed in 0..threads {
+                let mailbox = &mailbox;
+                scope.spawn(move || work(seed, u64::div_ceil(ops, threads), mailbox));
+            }
+        });
     });
     drop(mailbox);
     assert!(capped().stats().idle <= CAP);
