@@ -99,22 +99,6 @@ contender!(for BySign, holds<'a> Pooled<Item>,
     take |_| laya_pool::get_item_by_class::<Item>("Bullet"), touch |it| &mut it,
     give |_, it| laya_pool::recover("Bullet", it));
 
-pub struct ByPath;
-const PATH: &str = "resources/prefabs/bullets/plasma_bolt.lh";
-contender!(for ByPath, holds<'a> Pooled<Item>,
-    take |_| laya_pool::get_item_by_class::<Item>(PATH), touch |it| &mut it,
-    give |_, it| laya_pool::recover(PATH, it));
-
-pub struct HookedBySign;
-contender!(for HookedBySign, holds<'a> Pooled<Item>,
-    take |_| laya_pool::get_item_by_class::<Item>("Hooked"), touch |it| &mut it,
-    give |_, it| laya_pool::recover("Hooked", it));
-
-pub struct ByClass;
-contender!(for ByClass, holds<'a> Pooled<Item>,
-    take |_| laya_pool::create_by_class::<Item>(), touch |it| &mut it,
-    give |_, it| laya_pool::recover_by_class(it));
-
 contender!(for laya_pool::Pool<Item>, holds<'a> Pooled<Item>,
     take |pool| pool.get(), touch |it| &mut it,
     give |pool, it| pool.recover(it));
@@ -126,10 +110,6 @@ contender!(for SharedBySign, holds<'a> Shared<Item>,
 
 pub struct BoxNew;
 contender!(for BoxNew, holds<'a> Box<Item>, take |_| Box::<Item>::default(), touch |it| &mut it);
-
-/// What a type whose `Default` is all zeros gets.
-pub struct BoxZeroed;
-contender!(for BoxZeroed, holds<'a> Box<Item>, take |_| Box::new(Item([0; 8])), touch |it| &mut it);
 
 pub struct RcNew;
 contender!(for RcNew, holds<'a> Rc<RefCell<Item>>,

@@ -11,7 +11,7 @@ use crate::measure::{Trial, interleave, nanos_per};
 const SLICE: Duration = Duration::from_millis(1);
 const NANOS_PER_MS: usize = 1_000_000;
 
-fn trial(signs: usize) -> Trial<'static, 4> {
+fn trial(signs: usize) -> Trial<'static, 5> {
     let sizes: BTreeMap<_, _> = (0..signs).map(|at| (format!("prefabs/{at}.lh"), 4)).collect();
     Box::new(move || {
         let mut plan = Prewarm::new();
@@ -27,14 +27,24 @@ fn trial(signs: usize) -> Trial<'static, 4> {
             (all, longest) = (all + slice, slice.max(longest));
         }
         sizes.keys().for_each(|sign| _ = remove_by_sign(sign));
-        [build, resize, all, longest]
+        let growing = nanos_per(NANOS_PER_MS, || {
+            // Each slice makes less than the plan gains, so the entries pile up.
+            let add = |plan: Prewarm, sign| {
+                let mut plan = plan.owned(sign, 4, Item::default);
+                plan.step(1);
+                plan
+            };
+            sizes.keys().fold(Prewarm::new(), add).step(usize::MAX);
+        });
+        sizes.keys().for_each(|sign| _ = remove_by_sign(sign));
+        [build, resize, all, longest, growing]
     })
 }
 
 pub fn run() {
     const SIGNS: [usize; 2] = [1_000, 10_000];
     println!(
-        "| ms | build | `sizes` | all slices | longest slice of 1 ms |\n|---|--:|--:|--:|--:|"
+        "| ms | build | `sizes` | all slices | longest slice of 1 ms | an entry added before each slice |\n|---|--:|--:|--:|--:|--:|"
     );
     for (signs, times) in SIGNS.into_iter().zip(interleave(9, &mut SIGNS.map(trial))) {
         println!("| {signs} signs | {} |", times.map(|ms| format!("{ms:.2}")).join(" | "));

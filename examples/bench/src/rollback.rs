@@ -3,87 +3,17 @@
 
 use std::collections::VecDeque;
 use std::hint::black_box;
-use std::sync::LazyLock;
 
-use allocator_api2::vec::Vec as VecIn;
 use laya_pool::recycle::Recycled;
-use poolshark::global::{GPooled, Pool as SharkPool};
+use poolshark::global::GPooled;
 use poolshark::local::LPooled;
 
-use crate::frames::Mi;
+use crate::lists::{List, Mimalloc, Opool};
 use crate::measure::{Trial, interleave, nanos_per};
 
 const FRAMES: usize = 500;
 const STRUCTS: usize = 36;
 const HISTORY: usize = 8;
-const POOL_SIZE: usize = 1_024;
-
-/// A growing list. Text is a list of bytes for every contender, since a `String` takes no allocator.
-trait List<T> {
-    fn take(capacity: usize) -> Self;
-    fn add(&mut self, items: &[T]);
-    fn items(&self) -> &[T];
-}
-
-macro_rules! list {
-    ($list:ty, $take:expr) => {
-        list!(u8, $list, $take);
-        list!(u64, $list, $take);
-    };
-    ($element:ty, $list:ty, $take:expr) => {
-        const _: () = {
-            type T = $element;
-            impl List<T> for $list {
-                #[inline]
-                fn take(capacity: usize) -> Self {
-                    let take: fn() -> Self = || $take;
-                    let mut list = take();
-                    list.reserve(capacity);
-                    list
-                }
-
-                #[inline]
-                fn add(&mut self, items: &[T]) {
-                    self.extend_from_slice(items);
-                }
-
-                #[inline]
-                fn items(&self) -> &[T] {
-                    self
-                }
-            }
-        };
-    };
-}
-
-struct Clearing;
-
-impl<T> opool::PoolAllocator<Vec<T>> for Clearing {
-    fn allocate(&self) -> Vec<T> {
-        Vec::new()
-    }
-
-    fn reset(&self, list: &mut Vec<T>) {
-        list.clear();
-    }
-}
-
-type Opool<T> = opool::RefGuard<'static, Clearing, Vec<T>>;
-type Mimalloc<T> = VecIn<T, Mi>;
-
-list!(Vec<T>, Vec::new());
-list!(Mimalloc<T>, VecIn::new_in(Mi));
-list!(Recycled<Vec<T>>, Recycled::default());
-list!(LPooled<Vec<T>>, LPooled::take());
-list!(GPooled<Vec<T>>, {
-    static POOL: LazyLock<SharkPool<Vec<T>>> = LazyLock::new(|| SharkPool::new(POOL_SIZE, 4_096));
-    POOL.take()
-});
-list!(Opool<T>, {
-    static POOL: LazyLock<opool::Pool<Clearing, Vec<T>>> =
-        LazyLock::new(|| opool::Pool::new(POOL_SIZE, Clearing));
-    POOL.get()
-});
 
 fn copy<T, L: List<T>>(list: &L) -> L {
     let mut copy = L::take(list.items().len());
@@ -92,7 +22,7 @@ fn copy<T, L: List<T>>(list: &L) -> L {
 }
 
 fn build<I: List<u64>, L: List<u8>>(seed: usize) -> (I, L) {
-    let (mut inputs, mut log) = (I::take(0), L::take(0));
+    let (mut inputs, mut log) = (I::new(), L::new());
     (0..2 + seed % 23).for_each(|input| inputs.add(&[input as u64]));
     (0..1 + seed % 7).for_each(|_| log.add(black_box(b"moved; ")));
     (inputs, log)

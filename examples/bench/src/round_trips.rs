@@ -1,4 +1,4 @@
-//! Who runs in which workload, and the ratios that follow.
+//! Who runs in which workload, and the table of their times.
 
 use laya_pool::Pool;
 use lockfree_object_pool::{LinearObjectPool, SpinLockObjectPool};
@@ -14,25 +14,6 @@ const ONE: usize = 0;
 const MANY: usize = 1;
 const TWO: usize = 2;
 const HAND_OFF: usize = 3;
-
-const BY_SIGN: &str = "laya-pool, literal sign";
-const BY_HANDLE: &str = "laya-pool, `Pool<T>`";
-const BY_CLASS: &str = "laya-pool, by class";
-const HOOKED: &str = "laya-pool, cap and recover hook";
-const RUN_TIME: &str = "laya-pool, 64 signs of 28 bytes";
-const LONG: &str = "laya-pool, 64 signs of 60 bytes";
-const SHARED: &str = "laya-pool, shared";
-const BOX: &str = "`Box::new`, system allocator";
-const BY_PATH: &str = "laya-pool, 40-byte literal";
-const LOCAL_PEERS: [&str; 2] = ["opool, local", "poolshark, local"];
-const PEERS: [&str; 6] = [
-    "opool",
-    "object-pool",
-    "lockfree-object-pool, linear",
-    "lockfree-object-pool, spin",
-    "sharded-slab",
-    "poolshark",
-];
 
 /// A contender's nanoseconds in each workload that it can run.
 pub struct Row {
@@ -76,13 +57,13 @@ impl Field {
     }
 
     fn peers<P: Payload>(&mut self) {
-        self.threaded(PEERS[0], || opool::Pool::<Make, P>::new(CAPACITY, Make));
-        self.threaded(PEERS[1], || object_pool::Pool::new(0, P::default));
-        self.threaded(PEERS[2], || LinearObjectPool::new(P::default, |_| ()));
-        self.threaded(PEERS[3], || SpinLockObjectPool::new(P::default, |_| ()));
-        self.threaded(PEERS[4], sharded_slab::Pool::<Slot<P>>::new);
-        self.threaded(PEERS[5], || poolshark::global::Pool::<Shark<P>>::new(CAPACITY, 1));
-        self.local(LOCAL_PEERS[0], || opool::LocalPool::<Make, P>::new(CAPACITY, Make));
+        self.threaded("opool", || opool::Pool::<Make, P>::new(CAPACITY, Make));
+        self.threaded("object-pool", || object_pool::Pool::new(0, P::default));
+        self.threaded("lockfree-object-pool, linear", || LinearObjectPool::new(P::default, |_| ()));
+        self.threaded("lockfree-object-pool, spin", || SpinLockObjectPool::new(P::default, |_| ()));
+        self.threaded("sharded-slab", sharded_slab::Pool::<Slot<P>>::new);
+        self.threaded("poolshark", || poolshark::global::Pool::<Shark<P>>::new(CAPACITY, 1));
+        self.local("opool, local", || opool::LocalPool::<Make, P>::new(CAPACITY, Make));
     }
 
     /// Of two entries with one name, the better counts.
@@ -104,31 +85,25 @@ impl Field {
 
 pub fn run() -> Vec<Row> {
     let mut field = Field::default();
-    field.threaded(BY_SIGN, || BySign);
-    field.local(BY_PATH, || ByPath);
+    field.threaded("laya-pool, literal sign", || BySign);
     let plain = Pool::builder("Typed", Item::default).build();
-    field.threaded(BY_HANDLE, || plain.clone());
-    field.threaded(BY_CLASS, || ByClass);
+    field.threaded("laya-pool, `Pool<T>`", || plain.clone());
     let hooked = Pool::builder("Hooked", Item::default)
         .max_size(CAPACITY)
         .on_recover(|item| item.0[1] = 0)
         .build();
-    field.threaded(HOOKED, || hooked.clone());
-    field.local("laya-pool, that pool by sign", || HookedBySign);
-    for (name, width) in [(RUN_TIME, 18), (LONG, 50)] {
-        let signs: Vec<_> = (0..64).map(|number| format!("audio:{number:0width$}.ogg")).collect();
-        field.add(name, ONE, move || run_time_signs(&signs));
-    }
-    field.local(SHARED, || SharedBySign);
-    field.threaded(BOX, || BoxNew);
-    field.threaded("`Box::new`, all zeros (`calloc`)", || BoxZeroed);
+    field.threaded("laya-pool, cap and recover hook", || hooked.clone());
+    let paths: Vec<_> = (0..64).map(|at| format!("resources/prefabs/enemy_{at:02}.lh")).collect();
+    field.add("laya-pool, 64 prefab paths", ONE, move || run_time_signs(&paths));
+    field.local("laya-pool, shared", || SharedBySign);
+    field.threaded("`Box::new`, system allocator", || BoxNew);
     field.threaded("`Box::new`, mimalloc", || Mimalloc);
     field.local("`Rc::new`", || RcNew);
     field.local("`Vec<Box<T>>`, the floor", Floor::default);
     field.threaded("one mutex around a map", MutexMap::new);
     field.peers::<Item>();
     field.peers::<Boxed>();
-    field.local(LOCAL_PEERS[1], SharkLocal::new);
+    field.local("poolshark, local", SharkLocal::new);
     field.run()
 }
 
@@ -138,32 +113,5 @@ pub fn print(rows: &[Row]) {
         let cells =
             row.nanos.map(|nanos| nanos.map_or(String::new(), |nanos| format!("{nanos:.1}")));
         println!("| {} | {} |", row.name, cells.join(" | "));
-    }
-
-    let best = |names: &[&str], workload: usize| {
-        let entered = rows.iter().filter(|row| names.contains(&row.name));
-        entered
-            .filter_map(|row| Some((row.name, row.nanos[workload]?)))
-            .min_by(|a, b| a.1.total_cmp(&b.1))
-            .expect("it was entered")
-    };
-    let goals: [(&str, usize, &[&str], Option<f64>); 9] = [
-        (BY_SIGN, ONE, &[BOX], Some(0.6)),
-        (BY_SIGN, TWO, &PEERS, Some(0.5)),
-        (BY_SIGN, HAND_OFF, &PEERS, Some(1.25)),
-        (BY_SIGN, MANY, &[BOX], None),
-        (BY_SIGN, ONE, &PEERS, None),
-        (RUN_TIME, ONE, &[BOX], None),
-        (HOOKED, ONE, &[BOX], None),
-        (SHARED, ONE, &[BOX], None),
-        (SHARED, ONE, &LOCAL_PEERS, None),
-    ];
-    println!("\n| contender | workload | against | ratio | goal |\n|---|---|---|--:|--:|");
-    for (name, workload, rivals, goal) in goals {
-        let (rival, theirs) = best(rivals, workload);
-        let ratio = best(&[name], workload).1 / theirs;
-        let verdict = |goal| format!("{goal:.2}{}", if ratio <= goal { "" } else { ", missed" });
-        let goal = goal.map(verdict).unwrap_or_default();
-        println!("| {name} | {} | {rival} | {ratio:.2} | {goal} |", WORKLOADS[workload]);
     }
 }

@@ -1,19 +1,12 @@
 //! Time and memory at large sizes. Each sample is a fresh process, whose memory can be read.
 
-use std::process::Command;
 use std::thread;
 
 use laya_pool::{get_item_by_class, prewarm, recover, shared};
 
 use crate::contenders::Item;
-use crate::measure::{Trial, interleave, nanos_per};
-
-/// The first argument of a process that takes one sample.
-pub const SAMPLE: &str = "--sample";
-
-fn resident() -> f64 {
-    memory_stats::memory_stats().expect("this system reports memory use").physical_mem as f64
-}
+use crate::measure::nanos_per;
+use crate::process::{medians, resident};
 
 /// Nanoseconds to set up, nanoseconds to use, and bytes: each per unit.
 fn measure(count: usize, set_up: impl FnOnce(), mut exercise: impl FnMut()) -> [f64; 3] {
@@ -67,29 +60,17 @@ const CASES: [Case; 5] = [
     ("short-lived threads", 10_000, threads),
 ];
 
-pub fn sample(case: usize) {
+pub fn sample(case: usize) -> Vec<f64> {
     let (_, count, run) = CASES[case];
-    resident();
-    run(count).iter().for_each(|figure| println!("{figure}"));
-}
-
-fn in_fresh_process(case: usize) -> [f64; 3] {
-    let program = std::env::current_exe().expect("the benchmark can find itself");
-    let output =
-        Command::new(program).args([SAMPLE, &case.to_string()]).output().expect("it starts");
-    let text = String::from_utf8_lossy(&output.stdout);
-    let mut figures = text.lines().filter_map(|line| line.parse().ok());
-    std::array::from_fn(|_| figures.next().expect("a sample is three numbers"))
+    run(count).into()
 }
 
 pub fn run() {
-    let mut trials: Vec<Trial<'_, 3>> =
-        (0..CASES.len()).map(|case| Box::new(move || in_fresh_process(case)) as _).collect();
     println!(
         "| per unit | ns to create | ns per take and recover | bytes kept |\n|---|--:|--:|--:|"
     );
     for ((unit, count, _), [first, warm, bytes]) in
-        CASES.into_iter().zip(interleave(7, &mut trials))
+        CASES.into_iter().zip(medians("scale", CASES.len()))
     {
         let warm = if unit.ends_with("threads") { String::new() } else { format!("{warm:.1}") };
         println!("| {count} {unit} | {first:.0} | {warm} | {bytes:.1} |");

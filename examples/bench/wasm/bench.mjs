@@ -44,8 +44,10 @@ const rows = [
   ["`Box::new`", "boxed", literal],
   ["literal sign, owned", "literal", literal],
   ["literal sign, shared", "literal_shared", literal],
-  ["64 prefab paths made at run time, shared", "paths", paths],
-  ["the same, taken by trait object", "trait_objects", paths],
+  ["64 prefabs, by path", "paths", paths],
+  ["64 prefabs, by path, as a trait object", "trait_objects", paths],
+  ["64 prefabs, through a `Pool<T>`", "pools", paths],
+  ["64 prefabs, through a `Pool<dyn Trait>`", "pools_of_trait", paths],
 ].map(([name, loop, js]) => ({ name, loops: [js, ...modules.map((bytes) => load(bytes)[loop])], samples: [] }));
 
 function nanos(loop) {

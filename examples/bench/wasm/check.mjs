@@ -9,4 +9,7 @@ const module = load(build("release"));
 assert.equal(module.made_in_one_slice(2500), 42);
 assert.throws(module.trap, WebAssembly.RuntimeError);
 assert.equal(module.idle_after_a_guard(), 1);
-console.log("wasm: the prefabs made no node in play, and guards work after a trap");
+// Only the item that was being visited is lost.
+assert.throws(module.trap_in_a_visit, WebAssembly.RuntimeError);
+assert.equal(module.idle_after_the_visit(), 99);
+console.log("wasm: the prefabs made no node in play, and the pools work after a trap");

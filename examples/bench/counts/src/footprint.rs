@@ -3,14 +3,12 @@
 use std::process::Command;
 use std::time::Instant;
 
-use crate::tools::{Result, build, output_of, verdict};
+use crate::tools::{Result, build, holds, output_of};
 
 const GAME: &str = "many_types";
 const POOL_AND_BOXES: [&[&str]; 2] = [&[], &["--features", "boxes"]];
 const MOST_DEBUG_CODE: f64 = 4.0;
 const MOST_THREAD_LOCAL_BYTES: f64 = 8.0 * 1024.0;
-/// Shown but not checked, since a time depends on what else the machine is doing.
-const BUILD_TIME_GOAL: f64 = 10.0;
 const BUILDS: usize = 3;
 
 /// The bytes of the named sections of a program.
@@ -46,23 +44,18 @@ fn build_times() -> Result<[f64; 2]> {
 
 /// Prints the table, and tells whether the sizes are within their limits.
 pub fn check() -> Result<bool> {
-    println!(
-        "\n| 100 types, 400 call sites | pool | `Box` | ratio | target |\n|---|--:|--:|--:|--:|"
-    );
-    let row = |name: &str, [pool, boxes]: [f64; 2], limit: f64| {
-        let (ratio, holds) = (pool / boxes, pool / boxes <= limit);
-        println!("| {name} | {pool:.2} | {boxes:.2} | {ratio:.1} | {limit}{} |", verdict(holds));
-        holds
+    println!("\n| 100 types, 400 call sites | pool | `Box` | ratio |\n|---|--:|--:|--:|");
+    let row = |name: &str, [pool, boxes]: [f64; 2]| {
+        println!("| {name} | {pool:.2} | {boxes:.2} | {:.1} |", pool / boxes);
+        pool / boxes
     };
     let [pool, boxes] = POOL_AND_BOXES.map(|flags| bytes(GAME, "dev", flags, &[".text"]));
-    let is_small = row("debug code, MB", [pool? / 1e6, boxes? / 1e6], MOST_DEBUG_CODE);
-    row("release build, seconds", build_times()?, BUILD_TIME_GOAL);
+    let debug_code = row("debug code, MB", [pool? / 1e6, boxes? / 1e6]);
+    // This has no limit, since a time depends on what else the machine is doing.
+    row("release build, seconds", build_times()?);
 
     let storage = bytes(env!("CARGO_PKG_NAME"), "release", &[], &[".tdata", ".tbss"])?;
-    let fits = storage <= MOST_THREAD_LOCAL_BYTES;
-    println!(
-        "\nThread-local storage: {storage} bytes, target {MOST_THREAD_LOCAL_BYTES}{}",
-        verdict(fits)
-    );
-    Ok(is_small && fits)
+    println!("\nThread-local storage: {storage} bytes");
+    Ok(holds("the ratio of debug code", debug_code, MOST_DEBUG_CODE)
+        & holds("thread-local storage", storage, MOST_THREAD_LOCAL_BYTES))
 }

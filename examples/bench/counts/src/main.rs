@@ -10,7 +10,7 @@ mod tools;
 use std::process::{Command, ExitCode};
 
 use targets::CASES;
-use tools::{Result, build, output_of};
+use tools::{Result, build, holds, output_of};
 
 /// Another compiler or C library moves the counts a little, and that is no failure.
 const MARGIN_PERCENT: u64 = 5;
@@ -35,13 +35,13 @@ fn instructions(index: usize) -> Result<u64> {
 
 /// Prints the table, and tells whether every count is within the margin of its target.
 fn check_instructions(filter: &str) -> Result<bool> {
-    println!("| path | instructions | target |\n|---|--:|--:|");
+    println!("| path | instructions |\n|---|--:|");
     let mut all_hold = true;
     for (index, case) in CASES.iter().enumerate().filter(|(_, case)| case.name.contains(filter)) {
-        let (count, target) = (instructions(index)?, case.target);
-        let shown = target.map(|target| format!("{target}{}", tools::verdict(count <= target)));
-        println!("| {} | {count} | {} |", case.name, shown.unwrap_or_default());
-        all_hold &= target.is_none_or(|target| count * 100 <= target * (100 + MARGIN_PERCENT));
+        let count = instructions(index)?;
+        println!("| {} | {count} |", case.name);
+        let limit = case.target.map(|target| target * (100 + MARGIN_PERCENT) / 100);
+        all_hold &= limit.is_none_or(|limit| holds(case.name, count as f64, limit as f64));
     }
     Ok(all_hold)
 }

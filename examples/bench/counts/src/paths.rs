@@ -5,8 +5,8 @@ use std::hint::black_box;
 use laya_pool::recycle::Recycled;
 use laya_pool::spawn::Spawner;
 use laya_pool::{
-    Pool, Pooled, Shared, clear_by_sign, create_by_class, get_item, get_item_by_class,
-    prewarm, recover, recover_by_class, shared,
+    Pool, Pooled, Shared, clear_by_sign, create_by_class, get_item, get_item_by_class, prewarm,
+    recover, recover_by_class, shared,
 };
 
 /// How often each path runs while it is counted.

@@ -52,11 +52,14 @@ pub fn by_path_as_trait<const SIGNS: usize>() {
 }
 
 pub fn by_pool<const SIGNS: usize>() {
-    in_turn!(paths(SIGNS, END).iter().map(|path| Pool::builder(path, node).build()).collect(), |pool| {
-        let item = pool.get();
-        touch(&mut item.borrow_mut());
-        pool.recover(item)
-    });
+    in_turn!(
+        paths(SIGNS, END).iter().map(|path| Pool::builder(path, node).build()).collect(),
+        |pool| {
+            let item = pool.get();
+            touch(&mut item.borrow_mut());
+            pool.recover(item)
+        }
+    );
 }
 
 /// A `MAX_SIZE` of 0 means no cap.
@@ -97,5 +100,7 @@ pub fn opool_by_path() {
 }
 
 pub fn opool_by_pool() {
-    in_turn!((0..64).map(|_| opool::LocalPool::new(8, Make)).collect(), |pool| { touch(&mut pool.get()) });
+    in_turn!((0..64).map(|_| opool::LocalPool::new(8, Make)).collect(), |pool| {
+        touch(&mut pool.get())
+    });
 }

@@ -23,6 +23,10 @@ pub fn build(program: &str, profile: &str, flags: &[&str]) -> Result<PathBuf> {
     Ok(package.join("target").join(if profile == "dev" { "debug" } else { profile }).join(program))
 }
 
-pub fn verdict(holds: bool) -> &'static str {
-    if holds { "" } else { ", missed" }
+/// Says so if a figure is over its limit.
+pub fn holds(name: &str, figure: f64, limit: f64) -> bool {
+    if figure > limit {
+        eprintln!("{name}: {figure} is over the limit of {limit}");
+    }
+    figure <= limit
 }

@@ -1,5 +1,6 @@
 //! The loops that `bench.mjs` times, and the calls that `check.mjs` makes.
 
+use std::convert::identity;
 use std::hint::black_box;
 use std::time::Duration;
 
@@ -26,13 +27,31 @@ impl Node for Item {
     }
 }
 
+/// Makes something of each of 64 paths, and uses those in turn.
 #[inline(always)]
-fn over_paths(times: u32, mut step: impl FnMut(&str)) {
-    let paths: Vec<_> = (0..64).map(|at| format!("resources/prefabs/enemy_{at:02}.lh")).collect();
-    let paths: &[String; 64] = paths[..].try_into().expect("there are 64");
+fn over_paths<T>(times: u32, make: impl Fn(String) -> T, mut step: impl FnMut(&T)) {
+    let all: [T; 64] =
+        std::array::from_fn(|at| make(format!("resources/prefabs/enemy_{at:02}.lh")));
     for at in 0..times {
-        step(&paths[at as usize % 64]);
+        step(&all[at as usize % 64]);
     }
+}
+
+fn prefab() -> Shared<dyn Node> {
+    upcast!(Shared::<Item>::default() => dyn Node)
+}
+
+#[inline(always)]
+fn over_pools<T: ?Sized + Node + laya_pool::SharedType>(times: u32, create: fn() -> Shared<T>) {
+    over_paths(
+        times,
+        |path| shared::Pool::builder(path, create).build(),
+        |pool| {
+            let item = pool.get();
+            item.borrow_mut().touch();
+            pool.recover(item);
+        },
+    );
 }
 
 #[unsafe(no_mangle)]
@@ -62,27 +81,46 @@ pub extern "C" fn literal_shared(times: u32) {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn paths(times: u32) {
-    over_paths(times, |path| {
+    over_paths(times, identity, |path| {
         let item = shared::get_item_by_class::<Item>(path);
         item.borrow_mut().touch();
         recover(path, item);
     });
 }
 
-/// It needs an instance of its own, where no other type is under these signs.
 #[unsafe(no_mangle)]
 pub extern "C" fn trait_objects(times: u32) {
-    over_paths(times, |path| {
-        let create = || upcast!(Shared::<Item>::default() => dyn Node);
-        let item = shared::get_item_by_create_fn(path, create);
+    over_paths(times, identity, |path| {
+        let item = shared::get_item_by_create_fn(path, prefab);
         item.borrow_mut().touch();
         recover(path, item);
     });
 }
 
 #[unsafe(no_mangle)]
+pub extern "C" fn pools(times: u32) {
+    over_pools(times, Shared::<Item>::default);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn pools_of_trait(times: u32) {
+    over_pools(times, prefab);
+}
+
+#[unsafe(no_mangle)]
 pub extern "C" fn trap() {
     panic!("on purpose");
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn trap_in_a_visit() {
+    laya_pool::prewarm("visited", 100, Item::default);
+    laya_pool::get_pool_by_sign("visited").for_each(|_: &mut Item| trap());
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn idle_after_the_visit() -> usize {
+    stats("visited").idle
 }
 
 #[unsafe(no_mangle)]
