@@ -1,12 +1,14 @@
 //! A small shooter on laya-pool. Hold Space to fire, and steer with the arrow keys.
 
 mod game;
+mod overlay;
 mod things;
 
 use laya_pool::{Prewarm, stats};
 use macroquad::prelude::*;
 
 use game::Game;
+use overlay::Overlay;
 use things::{BULLET, Bullet, ENEMY_KINDS, Enemy, FIELD, MAX_SPARKS, SPARK, Spark};
 
 /// A real game would pass `run_while` a clock. These items are so cheap that the bar would not show.
@@ -27,20 +29,6 @@ async fn load_screen() {
     }
 }
 
-/// The pools are global, so the corner reads their counts by sign.
-fn draw_corner(shots: u64, score: u32) {
-    let row =
-        |line: usize, text: &str| draw_text(text, 10.0, 20.0 + 16.0 * line as f32, 16.0, LIGHTGRAY);
-    draw_rectangle(0.0, 0.0, 208.0, 110.0, Color::new(0.0, 0.0, 0.0, 0.8));
-    row(0, "pool    idle  in use  total");
-    let signs = [BULLET, SPARK].into_iter().chain(ENEMY_KINDS.iter().map(|kind| kind.sign));
-    for (line, sign) in signs.enumerate() {
-        let pool = stats(sign);
-        row(line + 1, &format!("{sign:6}  {:4}  {:6}  {:5}", pool.idle, pool.in_use, pool.total));
-    }
-    row(ENEMY_KINDS.len() + 3, &format!("score {score}, shots {shots}"));
-}
-
 fn window() -> Conf {
     let (window_width, window_height) = (FIELD.x as i32, FIELD.y as i32);
     Conf {
@@ -56,12 +44,15 @@ fn window() -> Conf {
 async fn main() {
     load_screen().await;
     let mut game = Game::new().expect("the weights and gates are valid");
-    let mut logged = 0;
+    let (mut overlay, mut logged) = (Overlay::default(), 0);
     loop {
         // A tab that was in the background must not jump ahead.
         game.update(get_frame_time().min(0.1)).expect("the odds are valid");
         game.draw();
-        draw_corner(game.shots, game.score);
+        overlay.update(get_frame_time());
+        overlay.draw();
+        let score = format!("score {}, shots {}", game.score, game.shots);
+        draw_text(&score, 10.0, FIELD.y - 10.0, 16.0, LIGHTGRAY);
         if game.shots >= logged + 10 {
             logged = game.shots;
             let (bullets, sparks) = (stats(BULLET).total, stats(SPARK));
