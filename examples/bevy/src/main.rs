@@ -3,10 +3,13 @@
 //! Two worlds run side by side. Each loads a level, plays it, learns its sizes, and goes on to the
 //! next. When a level comes round again, every take is served from the pool.
 
+mod diagnostics;
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bevy_app::prelude::*;
+use bevy_diagnostic::{DiagnosticsPlugin, DiagnosticsStore};
 use bevy_ecs::prelude::*;
 use laya_pool::spawn::Spawner;
 use laya_pool::{Guard, Loader, Pool, Prewarm, get_pool_by_sign, report};
@@ -113,13 +116,13 @@ fn world(difficulty: usize) -> App {
     let playing = (fire, fly, play_sounds, count_frame);
     let next_level = (unload, learn, start_loading).chain().run_if(level_is_over);
     let mut app = App::new();
-    app.add_plugins(TaskPoolPlugin::default())
+    app.add_plugins((TaskPoolPlugin::default(), DiagnosticsPlugin))
         .insert_resource(Campaign { difficulty, ..Campaign::default() })
         .insert_resource(Trails(trails))
         .insert_resource(Voices(Spawner::new(voices).max_live(16)))
         .add_systems(Startup, start_loading)
         .add_systems(Update, (playing, next_level).chain().run_if(not(resource_exists::<Loading>)))
-        .add_systems(Last, load.run_if(resource_exists::<Loading>));
+        .add_systems(Last, (load.run_if(resource_exists::<Loading>), diagnostics::measure_pools));
     app
 }
 
@@ -132,7 +135,10 @@ fn main() {
         let Campaign { difficulty, sizes, hit_rates, .. } = app.world().resource();
         println!("difficulty {difficulty}: hit rates {hit_rates:.2?}, learned sizes {sizes:?}");
         assert!(hit_rates[0] < 0.9 && hit_rates[2..] == [1.0, 1.0]);
-        let voices = app.world().resource::<Voices>().0.source().stats();
-        assert_eq!((voices.total, voices.hit_rate()), (16, Some(1.0)));
+        let voices = app.world().resource::<Voices>().0.source();
+        assert_eq!((voices.stats().total, voices.stats().hit_rate()), (16, Some(1.0)));
+        let store = app.world().resource::<DiagnosticsStore>();
+        let measured = |count| store.get(&diagnostics::path(voices.sign(), count))?.value();
+        assert_eq!(["in_use", "idle", "created"].map(measured), [16.0, 0.0, 0.0].map(Some));
     }
 }
