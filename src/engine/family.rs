@@ -11,7 +11,8 @@ use super::lane::Lane;
 use super::registry::{self, Entry, Key, Table, To};
 use super::ticket::Hold;
 
-/// Whether a type is a trait. For owned items this is a constant, so they carry none of this code.
+/// Tells whether a type is a trait. For owned items this is a constant, so they carry none of this
+/// code.
 #[inline]
 pub fn is_trait<K: Kind>(item_type: ItemType) -> bool {
     K::IS_SHARED && item_type.is_trait()
@@ -21,7 +22,8 @@ pub fn is_member<K: Kind>(lane: &Lane<K>, of_trait: TypeTag) -> bool {
     lane.notes().censuses.iter().any(|census| census.tag == of_trait)
 }
 
-/// The lanes in which the items of a type wait: a class's own, or a trait's family.
+/// Returns the lanes in which the items of a type wait. That is a class's own lane, or a trait's
+/// family.
 pub fn lanes<'a, K: Kind>(
     table: &'a Table<K>,
     sign: &'a str,
@@ -39,7 +41,7 @@ pub fn each<K: Kind>(lane: &Lane<K>, mut visit: impl FnMut(&LanePtr<K>)) {
     K::read(|table| lanes(table, &sign, lane.tag()).for_each(|entry| visit(&entry.lane)));
 }
 
-/// The idle items of one of the [`lanes`] of a type that can be seen as that type.
+/// Counts the idle items of `lane` that can be seen as the type with this tag.
 fn idle_in<K: Kind>(lane: &Lane<K>, tag: TypeTag) -> usize {
     if !K::IS_SHARED || lane.tag() == tag {
         return lane.stock.idle();
@@ -49,17 +51,17 @@ fn idle_in<K: Kind>(lane: &Lane<K>, tag: TypeTag) -> usize {
     census.map_or(0, |census| census.count::<K>(shelf.items()))
 }
 
-/// The idle items of a sign that can be seen as one type.
+/// Counts the idle items of a sign that can be seen as one type.
 pub fn idle<K: Kind>(sign: &str, tag: TypeTag) -> usize {
     K::read(|table| lanes(table, sign, tag).map(|it| idle_in(&it.lane, tag)).sum()).unwrap_or(0)
 }
 
-/// The same, for the sign and the type of `lane`.
+/// Counts the idle items for the sign and the type of `lane`.
 pub fn idle_of<K: Kind>(lane: &Lane<K>) -> usize {
     lane.sign().map_or(0, |sign| idle::<K>(&sign, lane.tag()))
 }
 
-/// The lane with the last recovered item that a take of the trait may hand out.
+/// Finds the lane that has the last recovered item which a take of the trait may hand out.
 pub fn newest<K: Kind>(of_trait: &Lane<K>) -> Option<LanePtr<K>> {
     let (tag, mut newest) = (of_trait.tag(), None);
     let suits = |item: &&K::Item| K::has_view(item, tag) && K::is_ready(item);
@@ -80,14 +82,14 @@ pub fn home<K: Kind>(of_trait: &Lane<K>, item: &K::Item) -> Option<Hold<K>> {
     registry::hold(&Key::new(To::Sign(&of_trait.sign()?), K::class(item)?))
 }
 
-/// Whether the caps of an item's traits leave room for it.
+/// Tells whether the caps of an item's traits leave room for it.
 pub fn has_room<K: Kind>(item: &K::Item, hooks: &Hooks<K>) -> bool {
     let Some((sign, caps)) = hooks.caps_of_traits() else { return true };
     caps.iter().all(|&(tag, cap)| !K::has_view(item, tag) || idle::<K>(sign, tag) < cap)
 }
 
-/// Whether a recover to a lane with `idle` items can do without its hooks, since they hold only the
-/// caps of traits, and those are surely not reached.
+/// Tells whether a recover to a lane with `idle` items may skip its hooks. It may if they hold
+/// nothing but the caps of traits, and those are surely not reached.
 #[inline]
 pub fn is_below_caps<K: Kind>(lane: &Lane<K>, idle: usize, hooks: &Hooks<K>) -> bool {
     K::IS_SHARED && idle < hooks.has().only_cap && lane.is_only_class()
@@ -111,7 +113,7 @@ pub fn count_as_needed<K: Kind>(of_trait: &Lane<K>, count: usize) {
     });
 }
 
-/// The misses under the sign of `lane` that an item of its class would have answered.
+/// Counts the misses under the sign of `lane` that this item could have answered.
 pub fn misses<K: Kind>(lane: &Lane<K>, item: &K::Item) -> u64 {
     let mut misses = lane.notes().history.misses;
     if let Some(sign) = K::IS_SHARED.then(|| lane.sign()).flatten() {

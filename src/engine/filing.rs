@@ -1,4 +1,4 @@
-//! Filing a recovered item: finding its lane, and putting it there or destroying it.
+//! Filing a recovered item means finding its lane, and putting it there or destroying it.
 
 use super::config::Config;
 use super::family;
@@ -12,29 +12,29 @@ use super::warning::warn;
 use crate::panics::Panics;
 use crate::stats::Recovered;
 
-/// The hooks that have run on an item, and what they made of it.
+/// These are the hooks that have run on an item, and their verdict.
 type Vetted<'a, K> = Option<(&'a Hooks<K>, Verdict)>;
 
-/// An item that is not filed yet, since these hooks must run on it first.
+/// This item is not filed yet, because these hooks must run on it first.
 pub struct Unvetted<K: Kind> {
     pub live: Live<K>,
     pub hooks: Hooks<K>,
     pub lane: Found,
 }
 
-/// Which lane a recover's hooks belong to.
+/// This says which lane a recover's hooks belong to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Found {
-    /// The one that the item came from.
+    /// They belong to the lane that the item came from.
     Origin,
     Any,
-    /// One that was removed, so `keep_if` has nothing to decide.
+    /// They belong to a removed lane, so `keep_if` has nothing to decide.
     Removed,
 }
 
 type Filed<K> = Result<Recovered, Unvetted<K>>;
 
-/// Whether a typed pool must refuse an item from `origin`. It then warns.
+/// Tells whether a typed pool must refuse an item that came from `origin`, and warns if so.
 #[inline]
 pub fn is_foreign<K: Kind>(config: &Config<K>, origin: Option<&LanePtr<K>>) -> bool {
     origin.is_some_and(|lane| !config.is_installed_in(lane) && warn_if_foreign(config, lane))
@@ -50,8 +50,8 @@ fn warn_if_foreign<K: Kind>(config: &Config<K>, origin: &LanePtr<K>) -> bool {
     true
 }
 
-/// Whether an item that `hooks` have run on may enter a lane. It may not if a build has given the
-/// lane its first recover hook since those were fetched.
+/// Tells whether an item that `hooks` have run on may enter a lane. It may not if a build has
+/// meanwhile given the lane its first recover hook.
 #[inline]
 pub fn has_had_enough<K: Kind>(hooks: &Hooks<K>, plate: &Plate<K>) -> bool {
     let has_hook = |hooks: &Hooks<K>| hooks.has_hook(Step::Recover);
@@ -77,10 +77,10 @@ pub fn file<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K>) -> 
     file_elsewhere(key, live, vetted)
 }
 
-/// What is left of a recover once the lane is unlocked. It may run user code.
+/// This is the work that is left of a recover once the lane is unlocked. It may run user code.
 #[must_use]
 pub struct Rest<K: Kind> {
-    /// The item's ticket, if that is of another lane.
+    /// This is the item's ticket, if the item came from another lane.
     ticket: Ticket<K>,
     discarded: Option<(K::Item, Option<Hooks<K>>)>,
 }
@@ -134,7 +134,7 @@ pub fn keep_or_discard<K: Kind>(
     Rest { ticket, discarded: Some((item, hooks)) }
 }
 
-/// Goes on with an item whose key leads to no lane.
+/// Handles an item whose key leads to no lane.
 #[cold]
 fn file_elsewhere<K: Kind>(key: &Key<'_, K>, live: Live<K>, vetted: Vetted<'_, K>) -> Filed<K> {
     let home = match key.to {

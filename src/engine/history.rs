@@ -1,4 +1,4 @@
-//! What has happened in a lane, for its counts and the report.
+//! A lane's history is what has happened in it. The counts and the report are made from that.
 
 use std::panic::Location;
 use std::sync::Arc;
@@ -6,41 +6,43 @@ use std::sync::Arc;
 use super::load::Load;
 use super::lows::Lows;
 
-/// The events since the counts were last reset.
+/// These are the events since the counts were last reset.
 #[derive(Clone, Default)]
 pub struct History {
     pub hits: u64,
-    /// Hits whose item `keep_if` then refused.
+    /// This counts the hits whose item `keep_if` then refused.
     pub false_hits: u64,
     pub misses: u64,
     pub discarded: u64,
-    /// The part of `discarded` that `keep_if` or a panic in a hook turned away.
+    /// This is the part of `discarded` that `keep_if` or a panic in a hook turned away.
     pub refused: u64,
     pub dropped: u64,
     pub ignored: u64,
-    /// Items that came into use in another way than by a hit, or were in use at the reset.
+    /// This counts the items that came into use without a hit, or were in use at the reset.
     pub entered: u64,
-    /// The items that a factory made for a miss, or that the user made by hand during play.
+    /// This counts the items that a factory made for a miss, or that the user made by hand during
+    /// play.
     pub made: u64,
-    /// Further items that `grow_by` made.
+    /// This counts the further items that `grow_by` made.
     pub grown: u64,
-    /// Items lost for another reason than the pool's size.
+    /// This counts the items that the lane lost for any reason but being full.
     pub lost: u64,
-    /// Idle items that a clear, a truncation or a `retain` destroyed, and pre-warmed ones that a
-    /// trim did.
+    /// This counts the idle items that a clear, a truncation or a `retain` destroyed, and the
+    /// pre-warmed ones that a trim did.
     pub cleared: u64,
-    /// The most items that pre-warming has left waiting.
+    /// This is the most items that pre-warming has left idle.
     pub prewarmed: usize,
-    /// The most items that the lane has had after pre-warming, with those in use.
+    /// This is the most items that the lane has had after pre-warming, including those in use.
     pub supply: usize,
     pub load: Option<Load>,
-    /// Items that were recovered here, but did not come from here.
+    /// This counts the items that were recovered here, but came from elsewhere.
     pub adopted: u64,
-    /// The sign that the last of those came from, or `None` if it had no sign.
+    /// This is the sign that the last adopted item came from, or `None` if it had no sign.
     pub source: Option<Arc<str>>,
-    /// The most items that the lane has had just after one that was made by hand answered a miss.
+    /// Items made by hand are not counted while in use, so the peak misses them. This stands in for
+    /// it: the most items that the lane has had when such an item arrived after a miss.
     pub demand: usize,
-    /// How many times the thread's clock had ticked when the lane got its first timer.
+    /// This is how often the thread's clock had ticked when the lane got its first timer.
     pub first_timer: Option<u64>,
     pub lows: Lows,
 }
@@ -73,7 +75,8 @@ impl History {
         self.source = self.source.take().or(other.source.clone());
     }
 
-    /// Counts the `hits` that a miss has ended. Meanwhile, at most `height` of `total` were idle.
+    /// Counts the `hits` that came before a miss. During those, at most `height` of the lane's
+    /// `total` items were idle at once.
     pub fn run_dry(&mut self, hits: u64, height: usize, total: usize) {
         self.hits += hits;
         self.lows.sample(self.hits + self.made, total.saturating_sub(height), total);
@@ -139,7 +142,8 @@ impl History {
     }
 }
 
-/// What became of the items that one place in the user's code took. Only `track-sites` makes these.
+/// This says what became of the items that one place in the user's code took. Only the feature
+/// `track-sites` makes these.
 #[derive(Clone, Copy)]
 pub struct SiteCount {
     pub at: &'static Location<'static>,

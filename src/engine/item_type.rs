@@ -3,8 +3,8 @@
 use std::any::{TypeId, type_name};
 use std::hash::{Hash, Hasher};
 
-/// The type of a class or of a trait object. It is one word wide, and a constant wherever the type
-/// is known.
+/// This is the type of a class or of a trait object. It is one word wide, and a constant wherever
+/// the type is known.
 #[derive(Clone, Copy)]
 pub struct ItemType(&'static Facts);
 
@@ -53,7 +53,7 @@ impl ItemType {
     }
 }
 
-/// 64 bits of a type's id, which is a hash already. No cast relies on it.
+/// A tag is 64 bits of a type's id, which is a hash already. No cast relies on it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TypeTag(pub u64);
 
@@ -63,7 +63,7 @@ impl Hasher for TypeTag {
         self.0 = self.0.rotate_left(1) ^ word;
     }
 
-    // Unused by today's `TypeId`, which does not promise how it hashes.
+    // `TypeId` does not call this today, but it does not promise how it hashes.
     fn write(&mut self, bytes: &[u8]) {
         for &byte in bytes {
             self.0 = self.0.rotate_left(8) ^ u64::from(byte);

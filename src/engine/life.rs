@@ -1,11 +1,12 @@
-//! Telling one use of a shared item from the next.
+//! A life tells one use of a shared item from the next.
 
-/// It moves on at each take and at each recover, so that no two stretches of an item have the same.
+/// This number rises at each take and each recover. Whoever noted it earlier can then tell whether
+/// the item has been recovered or reused since.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Life(u64);
 
 impl Life {
-    /// Of a new item, which is live.
+    /// A new item has this life, and is in use.
     pub const FIRST: Self = Self(0);
 
     #[inline]
@@ -13,7 +14,7 @@ impl Life {
         Self(self.0 + 1)
     }
 
-    /// False from a recover until the next take.
+    /// Tells whether the item is in use. That is false from a recover until the next take.
     #[inline]
     pub fn is_live(self) -> bool {
         self.0 & 1 == 0

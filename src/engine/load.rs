@@ -1,21 +1,22 @@
-//! What a plan tells a lane about itself, and how it learns of removals before it has reached one.
+//! A plan leaves a [`Load`] in each lane that it fills, and learns from [`Removals`] which signs to
+//! skip.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::stock::{Lock, Mutex};
 
-/// The entry of the plan that last filled a lane.
+/// This is the entry of the plan that last filled a lane.
 #[derive(Clone, Copy)]
 pub struct Load {
     pub count: usize,
-    /// Whether the count came from a report.
+    /// This is set if the count came from a report.
     pub is_learned: bool,
     pub keeps_through_trims: bool,
 }
 
-/// The signs that were removed from a table since a load started. A large plan cannot register all
-/// of its signs within one slice, and must not bring these back when it gets to them.
+/// These are the signs that were removed from a table since a load started. A large plan cannot
+/// register all of its signs within one slice, and must not bring these back when it gets to them.
 pub struct Removals(Mutex<BTreeSet<Arc<str>>>);
 
 impl Removals {

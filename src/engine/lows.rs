@@ -1,40 +1,43 @@
-//! The fewest items in use over time. A healthy game returns to a level, and a leak does not.
+//! This tells a leak from a busy game, by the fewest items in use over time. A healthy game keeps
+//! returning to the same low, and in a leak each low is higher than the last.
 //!
 //! The thresholds were chosen on seeded games like those of `tests/games.rs`.
 
-/// How many stretches are remembered.
+/// So many stretches are remembered.
 const KEPT: usize = 6;
-/// Keeps the stretches of a small pool from being a few takes long.
+/// This keeps the stretches of a small pool from being only a few takes long.
 const SHORTEST_STRETCH: u64 = 16;
 /// A rise over fewer stretches than this, or by fewer items, is more likely play than a leak.
 const FEWEST_STRETCHES: usize = 3;
 const SMALLEST_RISE: usize = 16;
 /// A rise by one item in this many takes is a leak as soon as it shows.
 const STEEP: u64 = 16;
-/// A gentler one may be a build-up, until this many stretches have each set a record.
+/// A gentler rise may be the game building up, until this many stretches have each had the highest
+/// low so far.
 const RECORDS_OF_A_SLOW_LEAK: usize = 24;
 
 #[derive(Clone, Copy, Default)]
 struct Stretch {
     end: u64,
-    /// The fewest in use.
+    /// This is the fewest items that were in use during the stretch.
     low: usize,
 }
 
-/// Time is counted in takes, and cut into stretches that grow with the pool. It is fed only by
-/// misses, which a leak keeps causing, so warm calls pay nothing for it.
+/// Time is counted in takes, and cut into stretches whose length grows with the pool. Only a miss
+/// takes a sample. A leak keeps causing misses, and warm calls pay nothing.
 #[derive(Clone, Default)]
 pub struct Lows {
-    /// Oldest first.
+    /// The oldest stretch comes first.
     past: [Stretch; KEPT],
-    /// The low of the present stretch.
+    /// This is the low of the present stretch.
     low: Option<usize>,
     highest_low: usize,
     records: usize,
 }
 
 impl Lows {
-    /// At a miss: `fewest` were in use at some time since the last call, and all `total` are now.
+    /// Takes a sample at a miss. Only `fewest` items were in use at some time since the last
+    /// sample, and all `total` are in use now.
     #[cold]
     pub fn sample(&mut self, now: u64, fewest: usize, total: usize) {
         let low = self.low.map_or(fewest, |low| low.min(fewest));
@@ -48,7 +51,8 @@ impl Lows {
         }
     }
 
-    /// Whether the lows have been rising until lately, by items that are still in use `now`.
+    /// Tells whether the lows have kept rising until lately, and the items that made them rise are
+    /// still in use.
     pub fn keep_rising(&self, now: u64, in_use: usize) -> bool {
         let last = self.past[KEPT - 1];
         let rise_since = |start: Stretch| last.low.saturating_sub(start.low);

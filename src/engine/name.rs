@@ -6,13 +6,14 @@ use super::text;
 
 #[derive(Clone)]
 pub struct Name {
-    /// The sign's last bytes, which are all of a short sign. They spare a look at the heap.
+    /// These are the sign's last bytes, which are all of a short sign. They spare a look at the
+    /// heap.
     tail: u64,
     pub sign: Arc<str>,
 }
 
 impl Name {
-    /// It is no sign's name, not even the empty one's.
+    /// Returns a name that matches no sign, not even the empty one.
     pub fn blank() -> Self {
         Self { tail: u64::MAX, sign: Arc::default() }
     }
@@ -26,7 +27,7 @@ impl Name {
         self.sign.len() == sign.len() && self.has_bytes(sign)
     }
 
-    /// The same, for a sign that is known to have the right length.
+    /// Compares the name with a sign that is known to have the right length.
     #[inline(always)]
     pub fn has_bytes(&self, sign: &str) -> bool {
         text::is_same(self.sign.as_bytes(), self.tail, sign.as_bytes())

@@ -20,12 +20,13 @@ use crate::panics::Panics;
 type K = OwnedKind;
 type Item = <K as Kind>::Item;
 
-/// The most bytes that a type keeps idle under a sign that was neither pre-warmed nor configured.
+/// A type keeps at most this many bytes idle under a sign that was neither pre-warmed nor
+/// configured.
 pub const BOUND: usize = 32 << 20;
 /// A value of at most this many heap bytes is small, and any take may get it.
 pub const SMALL: usize = 4 << 10;
-/// About what keeping a value costs besides the value: its places in two lists that grow by doubling,
-/// and what the allocator adds to its two blocks.
+/// Keeping a value costs about this many bytes besides the value: its places in two lists that grow
+/// by doubling, and what the allocator adds to its two blocks.
 pub const OVERHEAD: usize = 80;
 /// A shelf is allowed this much more than it needs, so that it seldom has to ask.
 const STEP: usize = 256 << 10;
@@ -40,7 +41,8 @@ pub fn put_back(live: Live<K>, bytes: usize, own_size: usize) -> Result<(), Live
     put_in_origin(live, |shelf| shelf.weigh_next_if_allowed(bytes, own_size + OVERHEAD))
 }
 
-/// Whether a class's own lane was pre-warmed or configured. It then serves values of every size.
+/// Tells whether a class's own lane was pre-warmed or configured. It then serves values of every
+/// size.
 #[inline]
 pub fn is_class_tended(item_type: ItemType) -> bool {
     let key = Key::<K>::new(To::Class, item_type);

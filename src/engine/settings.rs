@@ -10,7 +10,7 @@ use super::registry::{Entry, Table};
 use super::visit::{self, Outcome, Visit};
 use crate::panics::Panics;
 
-/// The serial of a setting that the crate makes, and that any build replaces.
+/// A setting that the crate makes has this serial, so that any build replaces it.
 pub const DEFAULT: u64 = 1;
 
 /// Returns a number above all that it has returned before.
@@ -24,8 +24,8 @@ pub struct Settings<K: Kind> {
     pub hooks: HookSet<K>,
     pub max_idle: Option<usize>,
     pub initial_size: Option<usize>,
-    /// When each was set, in the order of the fields. A handle installs its settings again after a
-    /// removal, and by these numbers it leaves the newer ones alone.
+    /// These say when each setting was made, in the order of the fields. A handle installs its
+    /// settings again after a removal, and by these numbers it leaves the newer ones alone.
     serials: [u64; 7],
 }
 
@@ -67,7 +67,7 @@ impl<K: Kind> Settings<K> {
         self.serials[..5].iter().copied().filter(|&serial| serial > 0)
     }
 
-    /// The serial of the one build that all the closures come from, or else 0.
+    /// If one build set all the closures, this returns that build's serial. Otherwise it returns 0.
     fn author_of_hooks(&self) -> u64 {
         let mut serials = self.hook_serials();
         serials.next().filter(|&first| serials.all(|other| other == first)).unwrap_or(0)
@@ -101,7 +101,7 @@ pub fn install<K: Kind>(
                 Some(rest) => (room = rest, Outcome::Untouched).1,
                 None => Outcome::Refused,
             };
-            // A panic from before would end the sifting, so this has its own.
+            // The visit stops at any panic, so it must not see those that were caught earlier.
             panics.catch(|| Panics::defer(|own| visit::sift::<K>(&sign, tag, &mut fit, own)));
         }
     }
@@ -110,7 +110,7 @@ pub fn install<K: Kind>(
     panics.drop(old);
 }
 
-/// What the settings of a sign's traits add to each of its classes.
+/// Returns what the settings of a sign's traits add to each of its classes.
 pub fn of_traits<K: Kind>(table: &Table<K>, sign: &str) -> Option<OfTraits<K>> {
     let mut all = None;
     for entry in table.entries_of(sign).filter(|it| family::is_trait::<K>(it.item_type)) {

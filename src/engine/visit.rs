@@ -17,7 +17,7 @@ use crate::panics::Panics;
 /// in at most this many turns, since each turn moves the rest of the stack.
 const MOST_TURNS: usize = if cfg!(panic = "unwind") { 1 } else { 1024 };
 
-/// What user code did with an item.
+/// The outcome is what user code did with an item.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
     Untouched,
@@ -30,12 +30,13 @@ pub type Visitor<'a, K> = &'a mut dyn FnMut(&mut <K as Kind>::Item, &mut Panics)
 
 struct Guest<K: Kind> {
     loan: Loan<K::Item>,
-    /// The item's life at the start. User code can revive any item, not only the one that it sees.
+    /// This is the item's life at the start. User code can put any item back in use, not only the
+    /// one that it is shown.
     life: Option<Life>,
     is_refused: bool,
 }
 
-/// Idle items of one lane, while they are lent out.
+/// A visit has idle items of one lane while they are lent out.
 pub struct Visit<K: Kind> {
     hold: Hold<K>,
     hooks: Option<Hooks<K>>,
@@ -134,7 +135,7 @@ pub fn sift<K: Kind>(
     refused
 }
 
-/// For each turn, the number of items that it lends out of each lane.
+/// Returns, for each turn, the number of items that it lends out of each lane.
 fn turns<K: Kind>(holds: &[Hold<K>]) -> Vec<Vec<usize>> {
     if MOST_TURNS == 1 {
         return vec![vec![usize::MAX; holds.len()]];

@@ -9,7 +9,7 @@ use crate::engine::family;
 use crate::engine::item_type::ItemType;
 use crate::engine::kind::{Kind, LanePtr};
 
-/// A hash of a key. Its top bits choose the place of the key's hint.
+/// A print is a hash of a key. Its top bits choose the place of the key's hint.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Print(pub u32);
 
@@ -20,7 +20,7 @@ impl Print {
     }
 }
 
-/// The place of a key's hint has another key's, or none yet.
+/// This says that the place of a key's hint is empty, or has another key's hint.
 pub struct NoHint;
 
 /// A hint without a lane is one whose sign was removed.
@@ -28,7 +28,7 @@ pub type Hinted<K> = Result<Option<LanePtr<K>>, NoHint>;
 
 /// `N` is a power of two. Keys that share a place take turns in it.
 pub struct Hints<K: Kind, const N: usize> {
-    /// They tell at once that a place has another key's hint.
+    /// The prints tell at once that a place has another key's hint.
     prints: [Cell<u32>; N],
     lanes: [Cell<Option<LanePtr<K>>>; N],
 }

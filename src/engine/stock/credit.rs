@@ -1,22 +1,23 @@
-//! Dealing out credit, room and rights, with the whole stock locked.
+//! With the whole stock locked, this deals credit, room and rights out to the shards.
 
 use super::shard::{FEWEST, Need, PEAK, Rights, SPARE};
 use super::state::{Mode, Whole};
 use super::threads::Threads;
 
-/// A thread that locks the whole stock this often in a row, and gains nothing, has it to itself.
+/// If a thread locks the whole stock this often in a row and finds nothing to borrow, the others
+/// have gone quiet, and it gets the stock to itself.
 const QUIET_AFTER: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 pub struct Records {
-    /// The most items in use.
+    /// This is the most items that have been in use at once.
     pub peak: usize,
-    /// The fewest idle items since the last trim.
+    /// This is the fewest items that have been idle since the last trim.
     pub fewest: usize,
 }
 
 impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
-    /// The stock's distance from each record.
+    /// Returns how far the stock is from each record, which is the sum of its shards' credit.
     fn credit(&self) -> [usize; 2] {
         [PEAK, FEWEST].map(|mark| self.shards().map(|shard| shard.credit(mark)).sum())
     }
@@ -55,7 +56,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
     }
 
     /// Deals credit and room anew, after a change to the items or the cap. `records` are those from
-    /// before it. One shard gets everything, and the others borrow.
+    /// before the change. One shard gets everything, and the others borrow from it later.
     pub(super) fn deal(&mut self, records: Records) {
         let (idle, in_use) = (self.idle(), self.in_use());
         let credit = [records.peak.saturating_sub(in_use), idle.saturating_sub(records.fewest)];

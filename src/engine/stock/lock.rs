@@ -13,7 +13,7 @@ pub trait Lock<T> {
     fn from_value(value: T) -> Self;
     fn try_lock(&self) -> Option<Self::Held<'_>>;
     fn lock(&self) -> Self::Held<'_>;
-    /// Whether another thread has it. The answer can be out of date at once.
+    /// Tells whether another thread holds the lock. The answer can be out of date at once.
     fn is_busy(&self) -> bool;
 }
 

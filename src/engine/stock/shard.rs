@@ -1,45 +1,43 @@
-//! One thread's stack of idle items, and the credit that lets it work without the others.
-//!
-//! A stock has two records: the most items in use, and the fewest idle. Its distance from each is
-//! *credit*, and its distance from its cap is *room*. Both are spread over the shards. A shard spends
-//! its own, then borrows from another, and has the whole stock locked only when none has any. A
-//! shared counter in place of this made hand-offs six times slower, and a first wave five times.
+//! A shard is one thread's stack of idle items, with the credit and room that let it work without
+//! the others. The stock's own page explains those words.
 
 use super::stack::Stack;
 
-/// The mark for the most items in use.
+/// This is the index of the mark for the most items in use.
 pub const PEAK: usize = 0;
-/// The mark for the fewest idle items since the last trim.
+/// This is the index of the mark for the fewest idle items since the last trim.
 pub const FEWEST: usize = 1;
 
-/// A lender that is left with none must borrow in turn, so those that have this much come first.
+/// A lender that gives away its last unit must soon borrow in turn. So the shards that have at
+/// least this much are asked first.
 pub const SPARE: usize = 2;
 
-/// What a thread is about to do with its shelf.
+/// A need says what a thread is about to do with its shelf.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Need {
-    /// Pop an item, or know that there is none.
+    /// It will pop an item, or must know that the stock has none.
     Pop,
-    /// Count a new item as in use.
+    /// It will count a new item as in use.
     Admit,
-    /// Put or add an item, or know that the stock is full.
+    /// It will put or add an item, or must know that the stock is full.
     Put,
-    /// Stop counting an item in use.
+    /// It will stop counting an item as in use.
     Depart,
-    /// As `Put`, and know how many items are idle.
+    /// It will add an item, and must know how many are idle in the whole stock.
     Fill,
 }
 
-/// What a shard may do without asking the others.
+/// The rights say what a shard may do without asking the others.
 #[derive(Clone, Copy, Default)]
 pub struct Rights {
-    /// For each mark: to lower it, since no other shard has credit for it.
+    /// For each of the two records, this says that the shard may set a new one, since no other
+    /// shard has credit for it.
     pub record: [bool; 2],
-    /// To call it a miss when empty, since no other shard has items.
+    /// The shard may report a miss when it is empty, since no other shard has items.
     pub miss: bool,
     /// The shard may gain credit, which it does by taking an item in or by counting one out.
     pub gain: bool,
-    /// It has all the credit and room. Other shards lend only if this is false.
+    /// The shard has all of the stock's credit and room, and the other shards have no rights.
     pub alone: bool,
 }
 
@@ -53,17 +51,21 @@ impl Rights {
 
 pub struct Shard<P, T> {
     pub items: Stack<T>,
-    /// Heights of the stack, never above its top. What lies above a mark is credit: that many pops
-    /// cannot set a record.
+    /// Each record has a mark, which is a number of items and is never more than the stack has. The
+    /// items above a mark are the shard's credit: popping them cannot set that record. A mark is
+    /// negative when the shard has more credit than items.
     pub marks: [isize; 2],
-    /// This shard's part of the stock's cap, never below its top.
+    /// This is the shard's part of the stock's cap. It is never less than the items that the shard
+    /// has.
     pub cap: usize,
-    /// A pop sets no record while the stack is higher than this. If it is too high, `may_pop` lowers it.
+    /// While the stack has more items than this, a pop sets no record and needs no other check.
+    /// Where the floor is needlessly high, `may_pop` lowers it.
     pub floor: usize,
-    /// A put is allowed while the stack is lower than this. If it is too low, `may_put` raises it.
-    /// So it also tells how high the stack has been since it was last lowered.
+    /// While the stack has fewer items than this, a put needs no other check. `may_put` raises the
+    /// ceiling one item at a time, so it also tells how high the stack has been since the ceiling
+    /// was last lowered.
     pub ceiling: usize,
-    /// Pops since they were last collected.
+    /// This counts the pops since they were last collected.
     pub hits: u64,
     pub rights: Rights,
     pub plate: P,
@@ -115,7 +117,8 @@ impl<P, T> Shard<P, T> {
         }
     }
 
-    /// Makes way for a pop at the floor, if the shard may do that. It is a first wave's path.
+    /// Lowers the floor and the marks for one more pop, if the shard has the right to. Each take of
+    /// a first wave comes through here.
     #[cold]
     pub fn may_pop(&mut self) -> bool {
         let is_allowed = self.allows(Need::Pop);
@@ -126,7 +129,7 @@ impl<P, T> Shard<P, T> {
         is_allowed
     }
 
-    /// Makes way for a put at the ceiling, if the shard may do that.
+    /// Raises the ceiling for one more put, if the shard has the right and the room.
     #[cold]
     pub fn may_put(&mut self) -> bool {
         let is_allowed = self.rights.gain && self.room() > 0;
@@ -136,7 +139,8 @@ impl<P, T> Shard<P, T> {
         is_allowed
     }
 
-    /// Moves the mark for the peak, as a change to the stock's total must.
+    /// Moves the mark for the peak. The number in use is the total less the idle items, so the mark
+    /// must follow each change to the total.
     #[inline]
     pub fn move_peak_mark(&mut self, by: isize) {
         self.marks[PEAK] += by;
@@ -149,8 +153,9 @@ impl<P, T> Shard<P, T> {
         self.ceiling = if self.rights.gain { self.ceiling.min(self.cap) } else { 0 };
     }
 
-    /// Takes about half of each thing that it lacks for `need` from a lender that has at least
-    /// `least` of it, and tells whether it got any. The stock's sums stay as they are.
+    /// Borrows what this shard lacks for `need`, and tells whether it got anything. It takes about
+    /// half of each thing of which the lender has at least `least`. The sums over the stock stay as
+    /// they are.
     pub fn borrow_from(&mut self, lender: &mut Self, need: Need, least: usize) -> bool {
         let before = (self.items.len(), self.marks, self.cap);
         if need == Need::Pop && self.items.is_empty() && lender.items.len() >= least {

@@ -1,4 +1,4 @@
-//! What a thread can do with only its own shard locked.
+//! A shelf offers what a thread can do with only its own shard locked.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -8,7 +8,7 @@ use super::state::Stock;
 use super::sync;
 use super::threads::{Held, Threads};
 
-/// The calling thread's part of a stock, locked.
+/// A shelf is the calling thread's shard of a stock, locked.
 pub struct Shelf<'a, S: Threads, P: 'static, T: 'static> {
     stock: &'a Stock<S, P, T>,
     shard: Held<'a, S, Shard<P, T>>,
@@ -21,7 +21,10 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
         if self.state.is_busy() { None } else { self.try_enter_to_put() }
     }
 
-    /// The same, without making way for a thread that waits: no thread can keep on only putting.
+    /// Locks the calling thread's shelf even while another thread is waiting for the whole stock.
+    ///
+    /// Skipping that check saves time, and is safe for a put. A thread has only so many items to
+    /// put back before it must take again, and its take does step aside.
     #[inline]
     pub fn try_enter_to_put(&self) -> Option<Shelf<'_, S, P, T>> {
         Some(Shelf { stock: self, shard: S::own(&self.shards)?.try_lock()? })
@@ -40,7 +43,7 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
         self.try_enter().unwrap_or_else(|| sync::retry(|| self.try_enter()))
     }
 
-    /// The number of idle items. A thread that has the stock to itself need not lock all of it.
+    /// Counts the idle items. A thread that has the stock to itself need not lock all of it.
     pub fn idle(&self) -> usize {
         let alone = self.try_enter().filter(|shelf| shelf.shard.rights.alone);
         alone.map(|shelf| shelf.idle()).unwrap_or_else(|| self.lock().idle())
@@ -53,7 +56,8 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         &self.shard.plate
     }
 
-    /// The items on this shelf, oldest first. In a stock of one thread that is all of them.
+    /// Returns the items on this shelf, oldest first. In a stock of one thread those are all of the
+    /// items.
     #[inline]
     pub fn items(&self) -> &[T] {
         &self.shard.items
@@ -82,7 +86,8 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         Self { stock, shard: whole.shards[seat].take().expect("a shard is never taken away") }
     }
 
-    /// Borrows from the shards that would keep some. It waits long for none, since it holds one.
+    /// Borrows from the shards that have some to spare. It waits only briefly for each, because it
+    /// holds its own shard, which that thread may be waiting for.
     fn borrow(&mut self, need: Need) -> bool {
         let (stock, own) = (self.stock, S::seat());
         // The first seat is likely the game's own thread's, so it is asked last.
@@ -96,9 +101,10 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         })
     }
 
-    /// Takes the newest item, if `is_ready` accepts it. It then counts as in use.
+    /// Takes the newest item, if `is_ready` accepts it. The item then counts as in use.
     ///
-    /// Without `Need::Pop` it may refuse although there is one.
+    /// If the caller has not obtained `Need::Pop`, this may give `None` although the stock has an
+    /// item.
     #[inline]
     pub fn pop(&mut self, is_ready: impl FnOnce(&T) -> bool) -> Option<T> {
         let shard = &mut *self.shard;
@@ -124,43 +130,44 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         }
     }
 
-    /// After `Need::Pop`: whether a pop would set a new peak.
+    /// Tells whether a pop would set a new peak. The caller must have obtained `Need::Pop`.
     #[inline]
     pub fn is_at_peak(&self) -> bool {
         self.shard.credit(PEAK) == 0
     }
 
-    /// The pops since the last call, which the stock then no longer counts.
+    /// Returns the number of pops since the last call. The stock then no longer counts them.
     #[inline]
     pub fn collect_hits(&mut self) -> u64 {
         std::mem::take(&mut self.shard.hits)
     }
 
-    /// About the most items that the shelf has held since the last call.
+    /// Returns about the most items that the shelf has held at once since the last call.
     #[inline]
     pub fn collect_height(&mut self) -> usize {
         std::mem::take(&mut self.shard.ceiling)
     }
 
-    /// How many items it can take in now. After `Need::Put`, 0 means that the stock is full.
+    /// Returns how many items the shelf can take in now. If the caller has obtained `Need::Put`, 0
+    /// means that the stock is full.
     #[inline]
     pub fn room(&self) -> usize {
         if self.shard.rights.gain { self.shard.room() } else { 0 }
     }
 
-    /// Whether `room` is above 0, which this finds out sooner.
+    /// Tells whether `room` is above 0, and is usually quicker.
     #[inline]
     pub fn has_room(&mut self) -> bool {
         self.shard.items.len() < self.shard.ceiling || self.shard.may_put()
     }
 
-    /// After `Need::Fill`: the idle items of the whole stock.
+    /// Counts the idle items of the whole stock. The caller must have obtained `Need::Fill`.
     #[inline]
     pub fn idle(&self) -> usize {
         self.stock.cap() - self.shard.room()
     }
 
-    /// Idle items plus items in use.
+    /// Counts the stock's idle items and its items in use, together.
     #[inline]
     pub fn total(&self) -> usize {
         self.stock.total.load(Relaxed)
@@ -172,7 +179,8 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         self.shard.items.weigh_next(bytes);
     }
 
-    /// The same, unless the shelf would then be over its allowance, if each item also counts `own_size`.
+    /// Notes the weight of the next item, and tells whether the shelf stays within its allowance
+    /// with it. Each item also counts `own_size`.
     #[inline]
     pub fn weigh_next_if_allowed(&mut self, bytes: usize, own_size: usize) -> bool {
         self.shard.items.weigh_next_if_allowed(bytes, own_size)
@@ -193,7 +201,7 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         self.shard.items.push(item);
     }
 
-    /// Follows puts that `has_room` was not asked about.
+    /// Raises the ceiling to the stack's top, after puts that did not ask `has_room`.
     #[inline]
     pub fn note_height(&mut self) {
         if self.shard.rights.gain {
@@ -210,7 +218,7 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         self.stock.total.fetch_add(1, Relaxed);
     }
 
-    /// After `Need::Admit`: counts a new item as in use.
+    /// Counts a new item as in use. The caller must have obtained `Need::Admit`.
     #[inline]
     pub fn admit(&mut self) {
         if !self.is_at_peak() {
@@ -219,14 +227,15 @@ impl<S: Threads, P: Clone, T> Shelf<'_, S, P, T> {
         self.stock.total.fetch_add(1, Relaxed);
     }
 
-    /// After `Need::Depart` or `Need::Put`: stops counting an item in use.
+    /// Stops counting an item as in use. The caller must have obtained `Need::Depart` or
+    /// `Need::Put`.
     #[inline]
     pub fn depart(&mut self) {
         self.shard.move_peak_mark(-1);
         self.stock.total.fetch_sub(1, Relaxed);
     }
 
-    /// After `depart`: lowers the peak by one, since that item should not have set it.
+    /// Lowers the peak by one, when the item that has just departed should not have set it.
     pub fn revoke_peak(&mut self) {
         self.shard.move_peak_mark(1);
     }

@@ -8,7 +8,7 @@ use std::ops::{Deref, Range};
 
 pub struct Stack<T> {
     items: Vec<T>,
-    /// It is boxed so that a shard still fits in a pair of cache lines.
+    /// The scale is boxed so that a shard still fits in a pair of cache lines.
     scale: Option<Box<Scale>>,
 }
 
@@ -71,7 +71,8 @@ impl<T> Stack<T> {
         }
     }
 
-    /// The same, unless the stack would then be over its allowance, if each item also counts `own_size`.
+    /// Notes the weight of the next item, and tells whether the stack stays within its allowance
+    /// with it. Each item also counts `own_size`.
     #[inline]
     pub fn weigh_next_if_allowed(&mut self, bytes: usize, own_size: usize) -> bool {
         let height = self.items.len();
@@ -81,7 +82,7 @@ impl<T> Stack<T> {
         with.saturating_add((height + 1) * own_size) <= scale.allowance
     }
 
-    /// The bytes that the stack has, or may grow to without asking.
+    /// Returns the bytes that the stack has, or may grow to without asking.
     pub fn claim(&self, own_size: usize) -> usize {
         let allowance = self.scale.as_ref().map_or(0, |scale| scale.allowance);
         self.bytes().saturating_add(self.len() * own_size).max(allowance)
@@ -112,8 +113,8 @@ impl<T> Stack<T> {
         self.bytes_below(at + 1).saturating_sub(self.bytes_below(at))
     }
 
-    /// The fewest of the oldest items that weigh `bytes` together, if each also counts `own_size`.
-    /// It is all of the items if they weigh less.
+    /// Returns how many of the oldest items it takes to weigh `bytes` together, if each also counts
+    /// `own_size`. That is all of them if they weigh less.
     pub fn count_for(&self, bytes: usize, own_size: usize) -> usize {
         let (mut low, mut high) = (0, self.len());
         while low < high {
@@ -171,7 +172,8 @@ impl<T> Stack<T> {
             self.weigh_next(bytes);
             self.push(item);
         });
-        // Otherwise it could fill up again, and the bytes that moved would be allowed twice.
+        // Otherwise the other stack could fill up again, and the bytes that moved would be allowed
+        // twice.
         other.set_allowance(0);
     }
 

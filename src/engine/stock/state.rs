@@ -1,4 +1,4 @@
-//! What a stock consists of, and locking all of it.
+//! This file says what a stock consists of, and locks all of it.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -8,8 +8,8 @@ use super::shard::{Rights, Shard};
 use super::sync;
 use super::threads::{Held, Threads};
 
-/// How the shards work together. Each lock of the whole stock picks the mode in which the next such
-/// call is likely to need no more than its own shard.
+/// The mode says how the shards work together. A thread that has had to lock the whole stock picks
+/// the mode in which the next such call is likely to need only its own shard.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     /// The shard at this seat has all the credit, and does everything itself. The others must ask.
@@ -24,7 +24,7 @@ pub enum Mode {
 pub struct State<P> {
     pub plate: P,
     pub mode: Mode,
-    /// The seat that last had to lock the whole stock, and how often in a row.
+    /// This is the seat that last had to lock the whole stock, and how often in a row it has.
     pub streak: (usize, usize),
 }
 
@@ -32,15 +32,17 @@ pub struct State<P> {
 #[repr(C)]
 pub struct Stock<S: Threads, P: 'static, T: 'static> {
     pub(super) shards: S::Shards<Shard<P, T>>,
-    /// It is locked before the shards. While it is, no thread starts on its shard: else the busy ones
-    /// would keep the cores from a holder that lost its own, and lock again whatever they let go.
+    /// The state is locked before the shards. While it is locked, no thread starts a take on its
+    /// shard. Otherwise busy threads would lock their shards again as soon as they let go, and
+    /// would keep the cores from a holder of the state that has lost its own.
     pub(super) state: S::Lock<State<P>>,
     pub(super) cap: AtomicUsize,
-    /// Idle items plus items in use, so a warm pop or put leaves it alone.
+    /// This counts the idle items and those in use together, so that a warm pop or put leaves it
+    /// alone.
     pub(super) total: AtomicUsize,
 }
 
-/// A stock with its state and all of its shards locked.
+/// This is a stock with its state and all of its shards locked.
 pub struct Whole<'a, S: Threads, P: 'static, T: 'static> {
     pub(super) stock: &'a Stock<S, P, T>,
     pub(super) shards: [Option<Held<'a, S, Shard<P, T>>>; SEATS],
@@ -48,7 +50,7 @@ pub struct Whole<'a, S: Threads, P: 'static, T: 'static> {
 }
 
 impl<S: Threads, P: Clone, T> Stock<S, P, T> {
-    /// An empty stock with a cap of 0.
+    /// Makes an empty stock with a cap of 0.
     pub fn new(plate: P) -> Self {
         Self {
             shards: S::shards(Shard::new(plate.clone(), Rights::default())),
@@ -58,12 +60,12 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
         }
     }
 
-    /// The most idle items.
+    /// Returns the most items that may be idle.
     pub fn cap(&self) -> usize {
         self.cap.load(Relaxed)
     }
 
-    /// The idle items and the items in use, together.
+    /// Counts the idle items and the items in use, together.
     pub fn total(&self) -> usize {
         self.total.load(Relaxed)
     }
@@ -87,9 +89,10 @@ impl<S: Threads, P: Clone, T> Stock<S, P, T> {
         Whole { stock: self, shards, state }
     }
 
-    /// The shard at `seat`, made if need be. This holds up no other shard.
+    /// Returns the shard at `seat`, and makes it if need be. This holds up no other shard.
     ///
-    /// It has its plate before it can be seen, since threads that share the seat do not come here.
+    /// A new shard gets its plate before it can be seen, since other threads with that seat use it
+    /// without coming here.
     pub(super) fn join(&self, state: &State<P>, seat: usize) -> &S::Lock<Shard<P, T>> {
         S::at(&self.shards, seat).unwrap_or_else(|| {
             let is_sharing = state.mode == Mode::Sharing;
@@ -109,7 +112,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         self.shards[..S::SEATS].iter_mut().flatten().map(|shard| &mut **shard)
     }
 
-    /// The shard at `seat`, made if need be.
+    /// Returns the shard at `seat`, and makes it if need be.
     pub(super) fn join(&mut self, seat: usize) -> &mut Shard<P, T> {
         self.shards[seat].get_or_insert_with(|| self.stock.join(&self.state, seat).lock())
     }

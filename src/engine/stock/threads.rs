@@ -1,4 +1,5 @@
-//! Who can reach a stock, and so how many shards it has and how they are locked.
+//! A stock serves all threads or just one. That decides how many shards it has, and how they are
+//! locked.
 
 use std::cell::RefCell;
 
@@ -9,7 +10,7 @@ use super::sync::OnceBox;
 /// The guard of a lock that suits `S`.
 pub type Held<'a, S, T> = <<S as Threads>::Lock<T> as Lock<T>>::Held<'a>;
 
-/// [`AllThreads`] or [`OneThread`]. Only the lock is of use outside the stock.
+/// This is [`AllThreads`] or [`OneThread`]. Only the lock is of use outside the stock.
 pub trait Threads: 'static {
     type Lock<T: 'static>: Lock<T>;
     type Shards<T: 'static>;
@@ -39,7 +40,7 @@ pub struct Padded<T>(Mutex<T>);
 
 impl Threads for AllThreads {
     type Lock<T: 'static> = Mutex<T>;
-    /// The last stays empty, for threads without a seat.
+    /// The last place stays empty, for threads that have no seat yet.
     type Shards<T: 'static> = [OnceBox<Padded<T>>; SEATS + 1];
 
     const SEATS: usize = SEATS;

@@ -1,4 +1,4 @@
-//! What can be done with the whole stock locked. Items that leave it are handed to the caller.
+//! These calls need the whole stock locked. Items that leave it are handed to the caller.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,25 +14,27 @@ pub struct Counts {
     pub idle: usize,
     pub in_use: usize,
     pub peak: usize,
-    /// Pops that no shelf has handed over yet.
+    /// This counts the pops that no shelf has handed over yet.
     pub hits: u64,
 }
 
-/// An idle item that is out of the stock for a moment. It counts neither as idle nor as in use.
+/// A loan is an idle item that is out of the stock for a moment. It counts neither as idle nor as
+/// in use.
 pub struct Loan<T> {
     pub item: T,
     pub bytes: usize,
-    /// Whether no pop has needed the item since the last trim.
+    /// This is set if no pop has needed the item since the last trim.
     pub(super) is_unused: bool,
-    /// The shard that the item came from, and the number of items that stayed beneath it there.
+    /// These are the shard that the item came from, and the number of items that stayed beneath it
+    /// there.
     seat: usize,
     depth: usize,
 }
 
-/// Which idle items may be taken out.
+/// The age says which idle items may be taken out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Age {
-    /// Those that no pop has needed since the last trim.
+    /// Only the items that no pop has needed since the last trim may go.
     Unused,
     Any,
 }
@@ -42,7 +44,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         &self.state.plate
     }
 
-    /// Returns the old plate.
+    /// Gives every shard the new plate, and returns the old one.
     pub fn set_plate(&mut self, plate: P) -> P {
         self.shards_mut().for_each(|shard| shard.plate = plate.clone());
         std::mem::replace(&mut self.state.plate, plate)
@@ -114,7 +116,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         items
     }
 
-    /// Returns the items that no longer fit.
+    /// Changes the cap, and returns the items that no longer fit.
     pub fn set_cap(&mut self, cap: usize) -> Vec<T> {
         let overflow = if self.idle() > cap { self.truncate(cap) } else { Vec::new() };
         self.stock.cap.store(cap, Relaxed);
