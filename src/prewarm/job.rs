@@ -40,7 +40,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
         if count > MOST_ITEMS && self.target.max_idle() > MOST_ITEMS {
             let (name, default) = (self.target.name(), self.count);
             return warn(
-                &name,
+                name,
                 format_args!(
                     "a plan was given a size of {count} for {name:?}, which is past the limit of \
                  {MOST_ITEMS}, so it keeps {default}"

@@ -122,7 +122,7 @@ fn a_long_chain_of_nodes_that_recover_themselves_while_borrowed_fits_a_small_sta
     let unlink = || {
         let builder = laya_pool::shared::Pool::builder(sign(), || Shared::new(Link(None)));
         let pool = builder.on_recover(|link| _ = link.0.take().map(die)).build();
-        (0..LINKS).fold(None, |next, _| Some(pool.get_with(|link| link.0 = next))).map(die);
+        die((0..LINKS).fold(None, |next, _| Some(pool.get_with(|link| link.0 = next))).unwrap());
         counts(pool.sign())
     };
     assert_eq!(on_a_small_stack(unlink), (LINKS, 0));

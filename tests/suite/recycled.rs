@@ -179,9 +179,14 @@ fn a_hasher_s_state_does_not_pass_to_the_next_map() {
 }
 
 #[test]
+#[expect(
+    clippy::nonminimal_bool,
+    clippy::cmp_owned,
+    reason = "each comparison is a different impl"
+)]
 fn code_that_was_written_for_the_plain_type_compiles() {
     fn greet(mut text: impl std::fmt::Write, mut bytes: impl std::io::Write) {
-        write!(text, "{}", 1).and(Ok(write!(bytes, "{}", 2).unwrap())).unwrap();
+        assert!(write!(text, "{}", 1).is_ok() && write!(bytes, "{}", 2).is_ok());
     }
     let (mut text, mut bytes): (Recycled<String>, Recycled<Vec<u8>>) = ("a".into(), b"b".into());
     greet(&mut text, &mut bytes);

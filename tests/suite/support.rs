@@ -154,12 +154,14 @@ pub fn kinds_of(signs: &[&str]) -> Vec<laya_pool::RemarkKind> {
 macro_rules! for_both_kinds {
     ($($test:item)*) => {
         mod owned {
+            #[allow(unused_imports)]
             use super::*;
             #[allow(unused_imports)]
             use crate::support::as_owned::*;
             $($test)*
         }
         mod shared {
+            #[allow(unused_imports)]
             use super::*;
             #[allow(unused_imports)]
             use crate::support::as_shared::*;
