@@ -9,7 +9,13 @@ has() { command -v "$1" >/dev/null; }
 need() {
   has "$1" && return
   local sudo=
-  [ "$(id -u)" = 0 ] || sudo=sudo
+  if [ "$(id -u)" != 0 ]; then
+    if [ "${LAYA_POOL_SUDO:-}" != 1 ]; then
+      echo "$1 is missing. Install ${*:2}, or set LAYA_POOL_SUDO=1 to have sudo do it." >&2
+      exit 1
+    fi
+    sudo=sudo
+  fi
   $sudo apt-get update -qq
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}" >/dev/null
 }

@@ -3,9 +3,6 @@
 OLDEST_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
 source .ci/install.sh
 
-cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
-cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
-
 need valgrind valgrind
 need size binutils
 need npm nodejs npm
