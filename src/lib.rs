@@ -46,7 +46,7 @@
 //! | an item that goes back by itself when it is dropped | [`Guard`] |
 //! | pools filled during a load screen | [`prewarm()`], [`Prewarm`] |
 //! | memory back from quiet pools, or at once | [`trim_unused`], [`trim_to_bytes`] |
-//! | counts, and sizes learned from play | [`stats()`], [`report()`] |
+//! | counts, and sizes learned from play | [`stats()`], [`for_each_sign`], [`report()`] |
 #![cfg_attr(
     feature = "spawn",
     doc = "| random enemies, spawn points and timed despawns | [`spawn`] |"

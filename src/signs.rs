@@ -12,7 +12,8 @@ use crate::stats::{Recovered, Stats};
 ///
 /// # Panics
 ///
-/// If it is given a [`WeakShared`](crate::WeakShared) that was never set, since the node that was meant would leak.
+/// If it is given a [`WeakShared`](crate::WeakShared) that was never set, since the node that was
+/// meant would leak.
 ///
 /// ```
 /// use laya_pool::{get_item, get_item_by_create_fn, recover};

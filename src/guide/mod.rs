@@ -21,5 +21,6 @@ pages! {
     #[doc = include_str!("performance.svg")]
     #[doc = "</div>"]
     performance,
+    changelog,
     internals,
 }

@@ -3,12 +3,24 @@
 use std::fmt;
 use std::sync::Arc;
 
-/// LayaAir's name for the marker, under which `Debug` prints it.
+/// The name of the marker that tells whether an item is in a pool. LayaAir has the same name for it.
+///
+/// A recover sets the marker, and a take clears it. A recover of an item whose marker is set is
+/// ignored, so an item never waits twice, and two takes never get the same one. An owned item moves into
+/// its pool, so for that the compiler does this job.
+///
+/// Where LayaAir code reads `item[Pool.POOLSIGN]`, call [`in_pool`](crate::Shared::in_pool).
+/// [`pool_sign`](crate::Shared::pool_sign) also gives the item's sign, and `Debug` prints the marker
+/// under this name.
 ///
 /// ```
-/// use laya_pool::{POOLSIGN, Shared};
+/// use laya_pool::{POOLSIGN, Recovered, Shared, recover};
 ///
-/// assert!(format!("{:?}", Shared::new(1)).contains(&format!("{POOLSIGN}: false")));
+/// let node = Shared::new(1);
+/// recover("node", &node);
+/// assert!(node.in_pool());
+/// assert_eq!(recover("node", &node), Recovered::Ignored);
+/// assert!(format!("{node:?}").contains(&format!("{POOLSIGN}: true")));
 /// ```
 #[doc(alias = "__InPool")]
 pub const POOLSIGN: &str = "__InPool";
