@@ -51,4 +51,6 @@ mod model;
 #[cfg(laya_pool_loom)]
 mod races;
 #[cfg(not(laya_pool_loom))]
+mod storage;
+#[cfg(not(laya_pool_loom))]
 mod waits;
