@@ -7,6 +7,7 @@ use super::config::{Config, Draft};
 use super::family;
 use super::kind::Kind;
 use super::registry::{self, Key, To};
+use super::span;
 use super::top_up::{self, Purpose, TopUp};
 use crate::panics::Panics;
 
@@ -39,6 +40,7 @@ fn unused_sign<K: Kind>(label: &str) -> Arc<str> {
 
 /// Makes the item for a miss, after the further ones that `grow_by` asks for.
 pub fn make<K: Kind>(config: &Config<K>) -> K::Item {
+    span!("create", config.sign);
     let further = Purpose::Grow(config.grow_by.saturating_sub(1));
     if let Some(top_up) = TopUp::start(&Key::of_pool(config), further) {
         top_up.run(&mut || (config.create)());
@@ -60,6 +62,7 @@ pub fn make_again<K: Kind>(config: &Config<K>) -> Option<K::Item> {
     let missing = notes.initial_size().min(notes.max_idle()).saturating_sub(total);
     notes.trimmed = notes.trimmed.min(missing).checked_sub(1)?;
     drop(notes);
+    span!("create", config.sign);
     Panics::defer(|panics| {
         let item = panics.catch(|| (config.create)());
         lane.notes().trimmed += usize::from(item.is_none());

@@ -116,7 +116,9 @@ mod spans {
             let make = move || (factory.push("item"), made(0_u8)).1;
             let pool = Pool::builder(&sign, make).on_destroy(move |_| hook.push("item")).build();
             let trim = || _ = laya_pool::get_pool_by_sign(&sign).trim_unused();
-            let calls: [(&dyn Fn(), Option<&str>); 6] = [
+            let calls: [(&dyn Fn(), Option<&str>); 8] = [
+                (&|| assert!(pool.get_idle().is_none()), None),
+                (&|| drop(get_item_by_create_fn(&sign, || (log.push("item"), made(0_u8)).1)), Some("create")),
                 (&|| _ = pool.recover(pool.get()), Some("create")),
                 (&|| _ = pool.recover(pool.get()), None),
                 (&|| _ = pool.prewarm(2), Some("prewarm")),
