@@ -1,0 +1,66 @@
+//! What a profiler sees. `tracing` can switch a span off for the whole process when a thread without a
+//! profiler is the first to reach it, so these tests have a process of their own.
+#![cfg(feature = "tracing")]
+
+#[path = "suite/support.rs"]
+#[macro_use]
+#[allow(dead_code, unused_imports)]
+mod support;
+
+use tracing::span::{Attributes, Id, Record};
+use tracing::{Event, Metadata, Subscriber};
+
+use support::*;
+
+/// Logs each span as it is made and left. It uses the pools, which it could not do under a lock.
+struct Profiler(Log);
+
+impl Subscriber for Profiler {
+    fn enabled(&self, _: &Metadata<'_>) -> bool {
+        true
+    }
+    fn new_span(&self, span: &Attributes<'_>) -> Id {
+        laya_pool::for_each_sign(|_, _| {});
+        span.record(&mut |field: &tracing::field::Field, value: &dyn std::fmt::Debug| {
+            self.0.push(format!("{} {field}={value:?}", span.metadata().name()));
+        });
+        Id::from_u64(1)
+    }
+    fn record(&self, _: &Id, _: &Record<'_>) {}
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+    fn event(&self, _: &Event<'_>) {}
+    fn enter(&self, _: &Id) {}
+    fn exit(&self, _: &Id) {
+        self.0.push("end");
+    }
+}
+
+for_both_kinds! {
+    #[test]
+    fn slow_calls_have_a_span_and_warm_ones_have_none() {
+        let (sign, log) = (sign(), Log::default());
+        let (factory, hook) = (log.clone(), log.clone());
+        let make = move || (factory.push("item"), made(0_u8)).1;
+        let pool = Pool::builder(&sign, make).on_destroy(move |_| hook.push("item")).build();
+        let trim = || _ = laya_pool::get_pool_by_sign(&sign).trim_unused();
+        let calls: [(&dyn Fn(), Option<&str>); 8] = [
+            (&|| assert!(pool.get_idle().is_none()), None),
+            (&|| drop(get_item_by_create_fn(&sign, || (log.push("item"), made(0_u8)).1)), Some("create")),
+            (&|| _ = pool.recover(pool.get()), Some("create")),
+            (&|| _ = pool.recover(pool.get()), None),
+            (&|| _ = pool.prewarm(2), Some("prewarm")),
+            (&|| _ = laya_pool::Prewarm::new().pool(&pool, 3).step(1), Some("prewarm")),
+            (&trim, None),
+            (&|| _ = laya_pool::get_pool_by_sign(&sign).truncate(2), Some("trim")),
+        ];
+        tracing::subscriber::with_default(Profiler(log.clone()), || {
+            for (call, name) in calls {
+                call();
+                let expected = name.map(|name| vec![format!("{name} sign={sign:?}"), "item".into(), "end".into()]);
+                assert_eq!(log.take(), expected.unwrap_or_default());
+            }
+            trim();
+            assert_eq!(log.take()[0], format!("trim sign={sign:?}"));
+        });
+    }
+}
