@@ -5,8 +5,6 @@
 
 /// So many stretches are remembered.
 const KEPT: usize = 6;
-/// This keeps the stretches of a small pool from being only a few takes long.
-const SHORTEST_STRETCH: u64 = 16;
 /// A rise over fewer stretches than this, or by fewer items, is more likely play than a leak.
 const FEWEST_STRETCHES: usize = 3;
 const SMALLEST_RISE: usize = 16;
@@ -42,7 +40,7 @@ impl Lows {
     pub fn sample(&mut self, now: u64, fewest: usize, total: usize) {
         let low = self.low.map_or(fewest, |low| low.min(fewest));
         let length = now.saturating_sub(self.past[KEPT - 1].end);
-        self.low = (length < SHORTEST_STRETCH.max(total as u64 * 2 / 3)).then_some(low);
+        self.low = (length < total as u64 * 2 / 3).then_some(low);
         if self.low.is_none() {
             self.past.rotate_left(1);
             self.past[KEPT - 1] = Stretch { end: now, low };
@@ -62,11 +60,8 @@ impl Lows {
         let shows_a_leak = |stretches: &[Stretch]| {
             let (first, second) = (stretches[0], stretches[1]);
             // One stretch can be low by chance, and the first can be the game's start.
-            let keeps_rising = stretches.windows(3).all(|three| three[0].low < three[2].low);
             let is_steep = is_steep_since(first) && is_steep_since(second);
             first.end > 0
-                && keeps_rising
-                && rise_since(self.past[KEPT - 2]) > 0
                 && time_since(last) * 2 <= time_since(first)
                 && (is_long || is_steep && (SMALLEST_RISE..=in_use).contains(&rise_since(first)))
         };
