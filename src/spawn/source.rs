@@ -96,7 +96,7 @@ impl<T: Send + 'static> Source for Pool<T> {
 
     /// Unless `oldest` is this pool's, the take may need the factory, which can panic.
     fn may_fail(&mut self, oldest: &Pooled<T>) -> bool {
-        !oldest.ticket.lane().is_some_and(|lane| self.config.is_for(lane))
+        !oldest.ticket.lane().is_some_and(|lane| self.config.is_installed_in(lane))
     }
 }
 
@@ -110,7 +110,7 @@ impl<T: ?Sized + SharedType> Source for shared::Pool<T> {
 
     /// Unless `oldest` is this pool's, the take may need the factory, which can panic.
     fn may_fail(&mut self, oldest: &Shared<T>) -> bool {
-        !oldest.marker().lane().is_some_and(|lane| self.config.is_for(&lane))
+        !oldest.marker().lane().is_some_and(|lane| self.config.is_installed_in(&lane))
     }
 }
 

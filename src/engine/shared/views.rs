@@ -36,10 +36,7 @@ impl Views {
     fn add(&self, tag: TypeTag, handle: Box<dyn Any>) {
         match self.handle.set(handle) {
             Ok(()) => self.tag.set(tag.0),
-            Err(handle) if self.tag.get() != tag.0 => {
-                self.next.get_or_init(Box::default).add(tag, handle)
-            }
-            Err(_) => {}
+            Err(handle) => self.next.get_or_init(Box::default).add(tag, handle),
         }
     }
 }
