@@ -102,12 +102,12 @@ impl Model {
                 let (mut lent, mut unused) = (Vec::new(), 0);
                 for index in 0..3 {
                     let loans = stock.lock().lend(len * index / 3..len * (index + 1) / 3);
+                    assert_eq!(lent.len() + loans.len(), len * (index + 1) / 3);
                     lent.extend(loans.iter().map(|loan| loan.item));
                     unused += loans.iter().filter(|loan| loan.is_unused).count();
                     assert_eq!(stock.lock().restore(loans), []);
                 }
                 assert!(!self.is_ordered || (&lent, unused) == (&self.idle, self.fewest));
-                assert_eq!(lent.len(), len);
             }
             100..103 => {
                 let (age, bytes) =

@@ -32,6 +32,9 @@ fn an_allowance_needs_no_weighed_item_and_does_not_survive_a_theft() {
     let (mut victim, mut thief) = (stack(&[0, 0]), stack(&[]));
     victim.set_allowance(100);
     assert!(victim.weigh_next_if_allowed(70, 10) && victim.claim(10) == 100);
+    victim.push(0);
+    assert!(victim.weigh_next_if_allowed(0, 5));
+    victim.pop();
     thief.take_from(&mut victim, 1);
     assert_eq!((victim.claim(10), thief.claim(10)), (10, 10));
 }

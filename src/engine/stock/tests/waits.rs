@@ -69,6 +69,26 @@ fn threads_set_the_records_of_a_first_wave_side_by_side() {
 }
 
 #[test]
+fn threads_miss_and_count_new_items_side_by_side() {
+    let stock = stock(100);
+    elsewhere(|| ready(&stock, Need::Admit).admit());
+    assert!(!asks_everyone(&stock, || {
+        assert_eq!(pop(&stock), None);
+        ready(&stock, Need::Admit).admit();
+    }));
+}
+
+#[test]
+fn threads_that_take_turns_to_ask_keep_sharing() {
+    let stock = stock(100);
+    let seats = [AllThreads::seat(), elsewhere(|| (stock.enter(), AllThreads::seat()).1)];
+    for seat in [seats; 5].into_iter().flatten().skip(1) {
+        stock.lock().serve(seat, Need::Put);
+        assert!(stock.state.lock().mode == Mode::Sharing);
+    }
+}
+
+#[test]
 fn a_thread_that_is_left_alone_gets_the_stock_back() {
     let stock = stock(100);
     elsewhere(|| ready(&stock, Need::Admit).admit());
@@ -101,16 +121,21 @@ fn a_busy_thread_cannot_get_back_in_ahead_of_one_that_waits_for_the_whole_stock(
 type Share = (usize, usize, usize);
 
 fn borrow(own: Share, lender: Share, lender_hits: u64, need: Need) -> [Share; 2] {
-    let [mut own, mut lender] = [own, lender].map(|(len, credit, room)| {
+    let before = [own, lender];
+    let [mut own, mut lender] = before.map(|(len, credit, room)| {
         let mut shard = Shard::new((), Rights::default());
-        (0..len).for_each(|_| shard.items.push(0_u8));
+        (0..=len).for_each(|_| shard.items.push(0_u8));
+        // This leaves an empty shard with storage, as one that has been in use.
+        shard.items.pop();
         shard.cap = len + room;
         shard.marks[PEAK] = len as isize - credit as isize;
         shard
     });
     lender.hits = lender_hits;
-    assert!(own.borrow_from(&mut lender, need, 1));
-    [own, lender].map(|shard| (shard.items.len(), shard.credit(PEAK), shard.room()))
+    let has_borrowed = own.borrow_from(&mut lender, need, 1);
+    let after = [own, lender].map(|shard| (shard.items.len(), shard.credit(PEAK), shard.room()));
+    assert_eq!(has_borrowed, after != before);
+    after
 }
 
 #[test]
@@ -122,4 +147,12 @@ fn a_newcomer_halves_a_taker_and_strips_a_loader() {
 #[test]
 fn borrowing_room_moves_neither_items_nor_other_credit() {
     assert_eq!(borrow((2, 1, 0), (9, 7, 3), 1, Need::Put), [(2, 1, 2), (9, 7, 1)]);
+}
+
+#[test]
+fn a_shard_borrows_only_what_it_has_run_out_of() {
+    for need in [Need::Admit, Need::Put] {
+        assert_eq!(borrow((2, 1, 1), (9, 7, 3), 1, need), [(2, 1, 1), (9, 7, 3)]);
+    }
+    assert_eq!(borrow((2, 1, 0), (9, 7, 3), 1, Need::Admit), [(2, 1, 0), (9, 7, 3)]);
 }
