@@ -43,3 +43,16 @@ impl<T> Ledger<T> {
         self.0.drain(places).map(|note| note.1).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_ledger_forgets_half_and_finds_the_rest() {
+        let mut ledger = Ledger::new();
+        (0..=MOST).for_each(|number| ledger.add(&number.to_string(), number));
+        let is_found = |number: &usize| ledger.remove(&number.to_string()) == [*number];
+        assert_eq!((0..=MOST).filter(is_found).count(), MOST / 2 + 1);
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::{ItemType, Key, Kind, OwnedKind, SharedKind, To};
+use super::{Caller, ItemType, Key, Kind, OwnedKind, SharedKind, To, recover_run, take};
 use crate::{
     Pool, Pooled, create_by_class, get_item, get_item_by_class, recover, recover_by_class,
     register_class,
@@ -57,6 +57,58 @@ fn warm_calls_do_not_lock_the_table() {
         hooked.recover(hooked.get());
         Pooled::release(get_item::<Item>("hooked").unwrap());
     });
+}
+
+/// The table of shared items is in a `RefCell`, so a call that needs it panics here.
+#[test]
+fn warm_calls_on_shared_items_do_not_borrow_the_table() {
+    use crate::shared::*;
+    trait Node {}
+    impl SharedType for dyn Node {}
+    impl Node for u8 {}
+    let class = Pool::builder("node", Shared::<u8>::default).build();
+    let node = || upcast!(Shared::new(0_u8) => dyn Node);
+    let nodes = Pool::builder("node", node).max_size(9).on_take(|_| ()).build();
+    let trips: [&dyn Fn() -> Recovered; 5] = [
+        &|| nodes.recover(nodes.get()),
+        &|| class.recover(class.get()),
+        &|| class.get().release(),
+        &|| recover("node", get_item_by_create_fn("node", node)),
+        &|| recover("node", get_item_by_class::<u8>("node")),
+    ];
+    for trip in trips {
+        (0..2).for_each(|_| _ = trip());
+        assert_eq!(SharedKind::write(|_| trip()), Some(Recovered::Kept));
+    }
+}
+
+#[test]
+fn a_pool_with_hooks_and_a_batch_get_their_shortcuts() {
+    let builder = || Pool::builder("shortcuts", Item::default).private().initial_size(3);
+    let pool = builder().on_take(|_| ()).on_recover(|_| ()).build();
+    pool.recover(pool.get());
+    let key = Key::of_pool(&pool.config);
+    assert!(key.own_hooks(key.hint().unwrap()).is_some());
+    assert!(OwnedKind::take_warm(&key.to, key.item_type, |_| true, None, Caller::here()).is_ok());
+
+    let (pool, mut items) = (builder().build(), Vec::new());
+    pool.get_many(3, &mut items);
+    pool.recover_many(&mut items);
+    let mut run = Vec::new();
+    take::take_run(&pool.config, 2, |_| true, Caller::here(), &mut |live| run.push(live));
+    assert_eq!(recover_run(&pool.config, &mut run, |live| &live.ticket, |live| live), 2);
+}
+
+#[test]
+fn a_key_that_has_lost_its_place_among_the_hints_is_guessed_right() {
+    recover("guessed", Box::new(0_i8));
+    let pool = Pool::builder("guessed", Item::default).build();
+    for to in [To::Sign("guessed"), To::Pool(&pool.config)] {
+        let key = Key::new(to, ItemType::of::<Item>());
+        // A new thread has no hints.
+        let guess = thread::scope(|scope| scope.spawn(|| key.hint()).join().unwrap());
+        assert!(guess.is_some_and(|lane| lane.tag() == key.tag));
+    }
 }
 
 /// Growing is the only work under the table's lock that depends on its size.
