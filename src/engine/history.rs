@@ -27,8 +27,8 @@ pub struct History {
     pub grown: u64,
     /// This counts the items that the lane lost for any reason but being full.
     pub lost: u64,
-    /// This counts the idle items that a clear, a truncation or a `retain` destroyed, and the
-    /// pre-warmed ones that a trim did.
+    /// This counts the idle items that a clear, a truncation, a lower cap or a `retain` destroyed,
+    /// and the pre-warmed ones that a trim did.
     pub cleared: u64,
     /// This is the most items that pre-warming has left idle.
     pub prewarmed: usize,

@@ -12,6 +12,7 @@ mod delays;
 mod laya;
 mod load_screens;
 mod loads_and_trims;
+mod losses;
 #[cfg(feature = "spawn")]
 mod multi_pools;
 mod owned;
