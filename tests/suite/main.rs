@@ -9,6 +9,7 @@ mod chains;
 mod classes;
 mod configured;
 mod delays;
+mod families;
 mod laya;
 mod load_screens;
 mod loads_and_trims;

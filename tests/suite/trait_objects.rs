@@ -157,9 +157,8 @@ fn an_upcast_of_a_node_that_is_still_being_made_counts_for_that_node_alone() {
     assert!(early == parent.lease() && early.get().is_some());
     recover(&sign, &parent);
     recover(&sign, &parent.borrow().1);
-    assert!(
-        get_item::<dyn Drawn>(&sign).unwrap().is(&parent) && get_item::<dyn Drawn>(&sign).is_none()
-    );
+    assert!(get_item::<dyn Drawn>(&sign).unwrap().is(&parent) && !parent.in_pool());
+    assert!(get_item::<dyn Drawn>(&sign).is_none());
 }
 
 #[test]
