@@ -176,3 +176,59 @@ fn a_fixed_set_is_made_again_after_a_trim_and_no_larger() {
     clear_all();
     assert!(owned.get_idle().is_none());
 }
+
+#[test]
+fn a_fixed_set_of_a_trait_is_made_again_also_after_its_factory_panics() {
+    trait Node {}
+    impl Node for u8 {}
+    impl shared::SharedType for dyn Node {}
+    static MADE: AtomicUsize = AtomicUsize::new(0);
+    let _alone = alone();
+    let make = || {
+        assert!(MADE.fetch_add(1, Relaxed) != 3 || cfg!(not(panic = "unwind")));
+        upcast!(Shared::new(0_u8) => dyn Node)
+    };
+    let pool = shared::Pool::builder("shared", make).initial_size(3).build();
+    trim_to_bytes(0);
+    let first = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool.get_idle()));
+    let rest: Vec<_> = std::iter::from_fn(|| pool.get_idle()).collect();
+    assert_eq!(usize::from(first.is_ok()) + rest.len(), 3);
+}
+
+#[test]
+fn a_hook_that_refills_its_pool_with_items_of_no_weight_does_not_hang_a_trim() {
+    static WEIGHT: AtomicUsize = AtomicUsize::new(1_000);
+    let _alone = alone();
+    let builder = Pool::builder("refilled", || ()).weigh(|()| WEIGHT.swap(0, Relaxed));
+    builder.on_destroy(|()| _ = recover("refilled", Box::new(()))).initial_size(1).build();
+    prewarm("plain", 1, || 0_u8);
+    assert_eq!(trim_to_bytes(0), 1_001);
+}
+
+#[test]
+fn items_that_replace_those_of_a_trim_to_bytes_are_blamed_on_it() {
+    let _alone = alone();
+    prewarm("owned", 5, || 0_u8);
+    trim_to_bytes(0);
+    recover("owned", get_item_by_class::<u8>("owned"));
+    assert_eq!(report().remarks[0].kind, RemarkKind::Cleared);
+}
+
+#[test]
+fn a_node_that_is_borrowed_when_its_pool_gets_a_weigh_is_left_alone() {
+    let _alone = alone();
+    let node = Shared::new(Vec::<u8>::new());
+    let _editing = node.borrow_mut();
+    recover("shared", &node);
+    fill(&[]);
+    assert_eq!(stats("shared").idle, 1);
+}
+
+#[test]
+fn a_reset_of_all_counts_forgets_the_misses_of_unknown_signs_too() {
+    let _alone = alone();
+    assert!(get_item::<u8>("owned").is_none() && shared::get_item::<u8>("shared").is_none());
+    reset_stats();
+    fill(&[]);
+    assert_eq!([stats("owned").misses, stats("shared").misses], [0, 0]);
+}

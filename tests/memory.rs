@@ -94,12 +94,26 @@ fn a_name_is_stored_once_and_freed_with_its_sign() {
 #[test]
 fn truncating_returns_the_backing_storage_too() {
     let _alone = alone();
-    let kept = growth(|| {
-        prewarm("peak", 100_000, || 0_u64);
-        shared::prewarm("peak", 100_000, || Shared::new(0_u64));
-        get_pool_by_sign("peak").truncate(10);
-    });
-    assert!(kept < NOISE, "{kept}");
+    let ways: [fn(SignPool) -> usize; 3] =
+        [|pool| pool.truncate(10), |pool| pool.retain(|_: &u64| false), |_| trim_to_bytes(80)];
+    for way in ways {
+        let kept = growth(|| {
+            prewarm("peak", 100_000, || 0_u64);
+            shared::prewarm("peak", 100_000, || Shared::new(0_u64));
+            way(get_pool_by_sign("peak"));
+        });
+        assert!(kept < NOISE, "{kept}");
+    }
+}
+
+#[test]
+fn upcasts_of_handles_to_dropped_nodes_leave_nothing_behind() {
+    let _alone = alone();
+    let upcast = |_| {
+        let dead = Shared::new_cyclic(|_| 0_u8).downgrade();
+        upcast!(dead => dyn std::fmt::Debug);
+    };
+    assert!(growth(|| (0..10_000).for_each(upcast)) < NOISE);
 }
 
 #[test]

@@ -65,6 +65,19 @@ fn a_million_small_vectors_leave_at_most_the_bound_and_later_make_way_for_large_
 }
 
 #[test]
+fn other_sizes_make_way_at_once_for_a_value_that_fits_the_bound_and_for_no_other() {
+    let (_alone, sign) = (alone(), class_sign::<Vec<i16>>("samples"));
+    let take = |megabytes: usize| Recycled::<Vec<i16>>::with_capacity(megabytes * MB / 2);
+    let idle_megabytes = || report().signs[0].idle_bytes / MB;
+    drop([1; 31].map(take));
+    // The second of these is over the bound even with nothing else idle.
+    drop([16; 2].map(take));
+    assert_eq!((idle_megabytes(), stats(sign).idle), (31, 16));
+    drop([8; 3].map(take));
+    assert_eq!(idle_megabytes(), 24 + stats(sign).idle - 3);
+}
+
+#[test]
 fn the_bound_is_for_all_threads_and_sizes_together() {
     let (_alone, meet) = (alone(), std::sync::Barrier::new(8));
     let work = |thread: usize| {
@@ -116,6 +129,7 @@ fn a_named_sign_keeps_any_size_up_to_the_bound_and_its_clones_are_its_own() {
     });
     let burst =
         || drop([(); 50].map(|()| Bytes::take("chat")).map(|mut it| (it.reserve(MB), it).1));
+    laya_pool::Prewarm::new().owned("chat", 0, Vec::<u8>::new).run();
     assert!((burst(), stats("chat").idle).1 == 31 && report().remarks.is_empty());
     Pool::builder("chat", Vec::<u8>::new).build();
     assert_eq!((burst(), stats("chat").idle).1, 50);
