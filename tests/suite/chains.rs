@@ -127,3 +127,40 @@ fn a_long_chain_of_nodes_that_recover_themselves_while_borrowed_fits_a_small_sta
     };
     assert_eq!(on_a_small_stack(unlink), (LINKS, 0));
 }
+
+/// Runs `job` in the last hook of a chain, where any further hook has to wait its turn.
+fn at_the_end_of_a_chain(job: impl FnOnce() + 'static) {
+    type Job = Option<Box<dyn FnOnce()>>;
+    let builder = laya_pool::shared::Pool::builder(sign(), || Shared::new(Job::None));
+    let pool = builder.on_recover(|job| _ = job.take().map(|job| job())).build();
+    let wrap = |inner: Box<dyn FnOnce()>, _| {
+        let link = pool.get_with(|job| *job = Some(inner));
+        Box::new(move || _ = link.release()) as _
+    };
+    (0..50).fold(Box::new(job) as _, wrap)();
+}
+
+#[test]
+fn no_take_gets_a_node_whose_hook_waits_behind_a_chain() {
+    let builder = laya_pool::shared::Pool::builder(sign(), || Shared::new("dirty"));
+    let pool = builder.on_recover(|state| *state = "clean").build();
+    let (node, same_pool) = (&*Box::leak(Box::new(pool.get())), pool.clone());
+    let editing = node.borrow_mut();
+    node.release();
+    at_the_end_of_a_chain(move || {
+        drop(editing);
+        assert!(same_pool.get_idle().is_none());
+    });
+    assert_eq!(*pool.get().borrow(), "clean");
+}
+
+#[test]
+fn a_timer_that_ends_deep_in_a_chain_still_knows_that_its_sign_was_removed() {
+    use laya_pool::shared::{Pool, recover_after, tick};
+    let pool = || Pool::builder(sign(), || Shared::new(0)).on_recover(|_| ()).build();
+    let (from, to) = (pool(), pool());
+    recover_after(to.sign(), from.get(), std::time::Duration::ZERO);
+    remove_by_sign(to.sign());
+    at_the_end_of_a_chain(|| tick(std::time::Duration::ZERO));
+    assert_eq!([counts(from.sign()), counts(to.sign())], [(0, 0); 2]);
+}

@@ -186,6 +186,33 @@ fn a_borrowed_item_that_is_let_go_gets_all_its_hooks_in_order() {
 }
 
 #[test]
+fn a_borrowed_item_that_a_factory_revives_is_neither_destroyed_nor_judged_by_its_old_life() {
+    for is_cleared in [true, false] {
+        let (sign, log, asked) = (sign(), Log::default(), Counter::default());
+        let item = logged(&sign, &log).keep_if(move |_| asked.bump() > 0).build().get();
+        let editing = item.borrow_mut();
+        recover(&sign, &item);
+        if is_cleared {
+            clear_by_sign(&sign);
+        }
+        get_item_by_create_fn(&sign, || item.clone()).release();
+        drop(editing);
+        assert_eq!((log.take(), counts(&sign)), (vec!["recover 0".into(); 2], (1, 0)));
+    }
+}
+
+#[test]
+fn keep_if_is_not_asked_about_a_borrowed_item_whose_sign_was_removed() {
+    let (sign, log) = (sign(), Log::default());
+    let item = logged(&sign, &log).keep_if(|_| fail("asked")).build().get();
+    let editing = item.borrow_mut();
+    recover(&sign, &item);
+    remove_by_sign(&sign);
+    drop(editing);
+    assert_eq!(log.take(), ["recover 0", "destroy 0"]);
+}
+
+#[test]
 fn keep_if_sees_what_the_borrower_left() {
     let (sign, log) = (sign(), Log::default());
     let pool = logged(&sign, &log).keep_if(|value| *value < 5).build();
