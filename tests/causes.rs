@@ -121,6 +121,17 @@ fn shared_items_that_a_loader_thread_pre_warmed() {
 }
 
 #[test]
+fn a_loader_thread_that_pre_warmed_no_shared_item_is_not_blamed() {
+    let (_turn, sign) = (afresh(), sign());
+    elsewhere(|| {
+        laya_pool::prewarm(&sign, 1, u8::default);
+        laya_pool::Prewarm::new().shared(&sign, 0, laya_pool::Shared::<u32>::default).run();
+    });
+    recover(&sign, laya_pool::shared::get_item_by_class::<u32>(&sign));
+    assert!(!kinds().contains(&WrongThread));
+}
+
+#[test]
 fn timers_without_a_tick() {
     use laya_pool::shared::{get_item_by_class, recover_after, tick};
     let _turn = afresh();

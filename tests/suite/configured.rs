@@ -128,6 +128,16 @@ for_both_kinds! {
     }
 
     #[test]
+    fn a_handle_obeys_the_check_and_the_lifted_cap_of_a_later_build() {
+        let first = Pool::builder(sign(), || made(0)).on_recover(|_| ()).max_size(9).build();
+        first.recover(first.get());
+        let item = first.get();
+        Pool::builder(first.sign(), || made(0)).keep_if(|_| false).max_size(0).build();
+        assert_eq!(first.recover(item), Discarded);
+        assert!(panic_of(|| first.prewarm(usize::MAX)).contains("without a max_size"));
+    }
+
+    #[test]
     fn items_that_were_idle_get_a_new_recover_hook_once_and_keep_their_order() {
         let sign = sign();
         ["first", "bad", "last"].into_iter().for_each(|text| _ = recover(&sign, Item::new(String::from(text))));

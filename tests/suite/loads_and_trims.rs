@@ -116,6 +116,8 @@ fn a_short_slice_starts_only_a_part_of_a_large_plan_and_a_removal_still_ends_the
     let mut plan = all.iter().fold(Prewarm::new(), add);
     let mut fractions = vec![plan.run_for(Duration::ZERO).fraction()];
     assert_eq!((counts(&all[0]), signs().contains(&all[999])), ((1, 0), false));
+    // Another plan that starts must not make this one miss the removal.
+    add(Prewarm::new(), &all[0]).run();
     remove_by_sign(&all[999]);
     while !plan.progress().is_finished() {
         fractions.push(plan.run_for(Duration::ZERO).fraction());

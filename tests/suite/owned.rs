@@ -45,13 +45,15 @@ fn into_inner_ends_the_count_without_a_drop() {
 fn an_item_whose_type_was_coerced_is_filed_under_its_new_type() {
     type General = for<'a> fn(&'a u8);
     type Special = fn(&'static u8);
-    let sign = sign();
-    let take = || get_item_by_create_fn::<General>(&sign, || |_| ());
-    Pooled::release(take());
-    let coerced: Pooled<Special> = take();
-    assert_eq!(Pooled::release(coerced), Recovered::Kept);
-    assert_eq!(counts(&sign), (1, 0));
-    assert!(get_item::<General>(&sign).is_none() && get_item::<Special>(&sign).is_some());
+    let ways: [fn(&str, Pooled<Special>) -> Recovered; 2] =
+        [|_, item| Pooled::release(item), |sign, item| recover(sign, item)];
+    for way in ways {
+        let sign = sign();
+        let take = || get_item_by_create_fn::<General>(&sign, || |_| ());
+        Pooled::release(take());
+        assert_eq!((way(&sign, take()), counts(&sign)), (Recovered::Kept, (1, 0)));
+        assert!(get_item::<General>(&sign).is_none() && get_item::<Special>(&sign).is_some());
+    }
 }
 
 #[test]

@@ -61,6 +61,15 @@ for_both_kinds! {
     }
 
     #[test]
+    fn at_the_limit_a_failed_take_keeps_an_oldest_item_that_the_pool_could_not_reuse() {
+        let mut spawner = Spawner::new(numbered(&sign())).max_live(1);
+        let oldest = spawner.spawn();
+        *spawner.source_mut() = Pool::builder(sign(), || fail("no more")).build();
+        assert_eq!(panic_of(|| spawner.spawn()), "no more");
+        assert!(spawner.get(oldest).is_some());
+    }
+
+    #[test]
     fn at_the_limit_each_selector_is_asked_once_for_a_spawn() {
         let inner = MultiPool::builder().with(mobs(1)).with(mobs(2)).build(Sequence::new()).unwrap();
         let multi = MultiPool::builder().with(inner).with(mobs(3)).build(Sequence::new()).unwrap();

@@ -9,6 +9,15 @@ use crate::support::*;
 const SECOND: Duration = Duration::from_secs(1);
 
 #[test]
+fn misses_of_two_types_before_the_first_recover_each_count_for_their_own() {
+    let sign = sign();
+    let misses =
+        [laya_pool::get_item::<u8>(&sign).is_none(), laya_pool::get_item::<i8>(&sign).is_none()];
+    let pool = laya_pool::Pool::builder(&sign, || 0_i8).build();
+    assert_eq!((misses, pool.stats().misses, stats(&sign).misses), ([true; 2], 1, 2));
+}
+
+#[test]
 fn a_timer_counts_until_it_ends_in_any_way() {
     let sign = sign();
     let items = [(); 5].map(|()| laya_pool::shared::get_item_by_class::<u8>(&sign));
