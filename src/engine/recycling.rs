@@ -27,7 +27,7 @@ pub const BOUND: usize = 32 << 20;
 pub const SMALL: usize = 4 << 10;
 /// Keeping a value costs about this many bytes besides the value: its places in two lists that grow
 /// by doubling, and what the allocator adds to its two blocks.
-pub const OVERHEAD: usize = 80;
+pub const OVERHEAD: usize = 10 * size_of::<usize>();
 /// A shelf is allowed this much more than it needs, so that it seldom has to ask.
 const STEP: usize = 256 << 10;
 
