@@ -114,16 +114,19 @@ fn a_key_that_has_lost_its_place_among_the_hints_is_guessed_right() {
 /// Growing is the only work under the table's lock that depends on its size.
 #[test]
 fn the_table_has_grown_before_a_writer_shuts_the_readers_out() {
+    let mut has_been_full = false;
     for number in 0..5_000 {
         let sign = format!("stranger {number}");
         OwnedKind::write(|table| {
             assert!(table.grown().is_none());
             table.open(&sign, ItemType::of::<Item>(), ItemType::of::<Item>().tag());
+            has_been_full |= table.grown().is_some();
         });
         if number % 3 == 0 {
             crate::remove_by_sign(&sign);
         }
     }
+    assert!(has_been_full);
 }
 
 /// Points the hint of `to` at each lane that the table has under `signs`, and calls `check` each time.

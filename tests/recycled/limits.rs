@@ -73,8 +73,8 @@ fn other_sizes_make_way_at_once_for_a_value_that_fits_the_bound_and_for_no_other
     // The second of these is over the bound even with nothing else idle.
     drop([16; 2].map(take));
     assert_eq!((idle_megabytes(), stats(sign).idle), (31, 16));
-    drop([8; 3].map(take));
-    assert_eq!(idle_megabytes(), 24 + stats(sign).idle - 3);
+    take(16).reserve_exact(27 * MB / 2);
+    assert_eq!((idle_megabytes(), stats(sign).idle), (27 + 3, 1 + 3));
 }
 
 #[test]

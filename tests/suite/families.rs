@@ -77,3 +77,12 @@ fn the_misses_of_a_trait_are_mismatches_while_only_other_types_wait() {
     live.release();
     assert_eq!(stats(&sign).mismatches, 0);
 }
+
+#[test]
+fn the_report_of_a_trait_knows_the_settings_of_its_class() {
+    let class =
+        Pool::builder(sign(), Shared::<u8>::default).keep_if(|_| false).weigh(|_| 1).build();
+    (0..3).for_each(|_| _ = get_item_by_create_fn(class.sign(), || node(0_u8)).release());
+    assert_eq!(kinds_of(&[class.sign()]), [RemarkKind::Refused]);
+    assert!(report_on(&[class.sign()]).to_string().contains("idle bytes"));
+}

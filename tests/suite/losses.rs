@@ -71,3 +71,14 @@ for_both_kinds! {
         assert_eq!(report_on(&[&sign]).signs[0].suggested_prewarm, 2);
     }
 }
+
+#[test]
+fn a_node_that_was_picked_out_of_its_pool_counts_as_one_that_can_come_back() {
+    let sign = sign();
+    let _live = [(); 100].map(|()| laya_pool::shared::get_item_by_class::<u32>(&sign));
+    let picked = laya_pool::Shared::new(0_u32);
+    recover(&sign, &picked);
+    assert!(get_pool_by_sign(&sign).remove(&picked));
+    picked.release();
+    assert!(!kinds_of(&[&sign]).contains(&NeverRecovered));
+}
