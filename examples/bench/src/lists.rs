@@ -1,5 +1,6 @@
 //! One face for a vector of each contender.
 
+use std::ops::Deref;
 use std::sync::LazyLock;
 
 use allocator_api2::vec::Vec as VecIn;
@@ -75,10 +76,36 @@ impl<T> opool::PoolAllocator<Vec<T>> for Clearing {
 }
 
 pub type Opool<T> = opool::RefGuard<'static, Clearing, Vec<T>>;
-pub type Mimalloc<T> = VecIn<T, Mi>;
+
+pub struct Mimalloc<T>(VecIn<T, Mi>);
+
+impl<T: Copy> Mimalloc<T> {
+    /// It copies in one go, as std's vector does. `VecIn` would go element by element.
+    #[inline]
+    fn extend_from_slice(&mut self, items: &[T]) {
+        self.0.reserve(items.len());
+        let len = self.0.len();
+        // SAFETY: there is room for the items, and the length grows only by those that are written.
+        unsafe {
+            self.0.as_mut_ptr().add(len).copy_from_nonoverlapping(items.as_ptr(), items.len());
+            self.0.set_len(len + items.len());
+        }
+    }
+}
+
+impl<T> Deref for Mimalloc<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
 
 list!(Vec<T>, Vec::new(), Vec::with_capacity);
-list!(Mimalloc<T>, VecIn::new_in(Mi), |capacity| VecIn::with_capacity_in(capacity, Mi));
+list!(Mimalloc<T>, Mimalloc(VecIn::new_in(Mi)), |capacity| Mimalloc(VecIn::with_capacity_in(
+    capacity, Mi
+)));
 list!(Recycled<Vec<T>>, Recycled::new(), Recycled::with_capacity);
 list!(LPooled<Vec<T>>, LPooled::take());
 list!(GPooled<Vec<T>>, {
