@@ -41,7 +41,7 @@ impl Home {
 }
 
 /// Takes an empty value. It resets it again, since a plain recover or a pre-warm can pool a full one.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub fn take<T: Reset + Default + Send + 'static>(to: &To<'_, OwnedKind>) -> Pooled<T> {
     let make = || {
@@ -77,7 +77,7 @@ pub fn take_for<T: Reset + Default + Send + 'static>(count: usize) -> (Pooled<T>
     };
     let (mut item, home) = if bytes > SMALL && !recycling::is_class_tended(Pooled::<T>::TYPE) {
         let power = rounded.ilog2() as u8;
-        (take::<T>(&To::ClassOfSize(power)), Home::Size(power))
+        (take_large::<T>(power), Home::Size(power))
     } else {
         (take::<T>(&To::Class), Home::Class)
     };
@@ -85,6 +85,13 @@ pub fn take_for<T: Reset + Default + Send + 'static>(count: usize) -> (Pooled<T>
         (storage.reserve)(&mut item, rounded);
     }
     (item, home)
+}
+
+/// Filling a large value takes far longer than a call, so this is kept out of the callers' code.
+#[inline(never)]
+#[cfg_attr(feature = "track-sites", track_caller)]
+fn take_large<T: Reset + Default + Send + 'static>(power: u8) -> Pooled<T> {
+    take(&To::ClassOfSize(power))
 }
 
 /// Empties a value and pools it. Most go straight back to the lane that they came from.
