@@ -301,6 +301,7 @@ impl Real {
             ByClass => recover_by_class(handle),
             Later(sign) | AfterRemoval(sign) => {
                 assert!(shared::recover_after(name(sign), handle, Duration::ZERO));
+                assert_eq!(laya_pool::stats(name(sign)).scheduled, 1);
                 matches!(way, AfterRemoval(_)).then(|| remove_by_sign(name(sign)));
                 shared::tick(Duration::ZERO);
                 return Answer::Nothing;
@@ -523,6 +524,7 @@ impl Real {
         };
         let counts = std::array::from_fn(|sign| {
             let (stats, view) = (laya_pool::stats(name(sign)), get_pool_by_sign(name(sign)));
+            assert_eq!(stats.scheduled, 0, "no timer outlasts the call that set it");
             let laya_pool::Stats {
                 idle,
                 in_use,
