@@ -78,6 +78,28 @@ fn other_sizes_make_way_at_once_for_a_value_that_fits_the_bound_and_for_no_other
 }
 
 #[test]
+fn a_value_that_makes_way_is_dropped_under_no_lock() {
+    #[derive(Default)]
+    struct Heavy(usize);
+    impl laya_pool::recycle::Reset for Heavy {
+        fn reset(&mut self) {}
+        fn heap_bytes(&self) -> usize {
+            self.0
+        }
+    }
+    impl Drop for Heavy {
+        fn drop(&mut self) {
+            stats("heavy");
+        }
+    }
+    let (_alone, sign) = (alone(), class_sign::<Heavy>("heavy"));
+    for bytes in [20 * MB, 15 * MB] {
+        Recycled::<Heavy>::with_capacity(bytes).0 = bytes;
+    }
+    assert_eq!((stats(sign).idle, report().signs[0].idle_bytes / MB), (1, 15));
+}
+
+#[test]
 fn the_bound_is_for_all_threads_and_sizes_together() {
     let (_alone, meet) = (alone(), std::sync::Barrier::new(8));
     let work = |thread: usize| {
