@@ -41,7 +41,7 @@ pub struct Stats {
     /// counts when it is recovered, if its type has been taken or missed there. Pre-warmed items do not count.
     pub created: u64,
     /// Items in use that wait for a timer, from [`recover_after`](crate::shared::recover_after) or a
-    /// spawner's `despawn_after`. An item that has one of each counts twice.
+    /// spawner's `despawn_after`.
     pub scheduled: usize,
 }
 

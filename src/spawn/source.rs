@@ -202,7 +202,8 @@ impl<T: ?Sized + SharedType> Tracked for Shared<T> {
             // Its own take hook recovered it.
             inbox.borrow_mut().push_back(key);
         } else {
-            self.marker().set_watch(Some(Watch { inbox: Rc::clone(inbox), key, timer: None }));
+            let watch = Watch { inbox: Rc::clone(inbox), key, has_timer: false, count: None };
+            self.marker().set_watch(Some(watch));
         }
     }
 

@@ -50,6 +50,31 @@ fn a_spawned_item_that_recovers_itself_no_longer_waits() {
     assert_eq!(pool.stats().scheduled, 0);
 }
 
+#[cfg(feature = "spawn")]
+#[test]
+fn an_item_with_both_kinds_of_timer_counts_once_in_either_order() {
+    use laya_pool::shared::{Pool, Shared, cancel_recover, tick};
+    for is_spawner_first in [true, false] {
+        let pool = Pool::builder(sign(), Shared::<u8>::default).build();
+        let mut spawner = laya_pool::spawn::Spawner::new(pool.clone());
+        let id = spawner.spawn();
+        let item = spawner.get(id).unwrap().clone();
+        if is_spawner_first {
+            spawner.despawn_after(id, SECOND);
+        }
+        pool.recover_after(&item, SECOND);
+        if !is_spawner_first {
+            spawner.despawn_after(id, SECOND);
+        }
+        let scheduled = || pool.stats().scheduled;
+        assert_eq!(scheduled(), 1);
+        assert_eq!((cancel_recover(&item), scheduled()), (true, 1));
+        assert_eq!((pool.recover_after(&item, SECOND), scheduled()), (true, 1));
+        tick(SECOND);
+        assert_eq!(scheduled(), 0);
+    }
+}
+
 for_both_kinds! {
     #[cfg(feature = "spawn")]
     #[test]
