@@ -85,7 +85,7 @@ impl<T> Stack<T> {
     /// Returns the bytes that the stack has, or may grow to without asking.
     pub fn claim(&self, own_size: usize) -> usize {
         let allowance = self.scale.as_ref().map_or(0, |scale| scale.allowance);
-        self.bytes().saturating_add(self.len() * own_size).max(allowance)
+        self.footprint(self.len(), own_size).max(allowance)
     }
 
     pub fn set_allowance(&mut self, bytes: usize) {
@@ -100,13 +100,18 @@ impl<T> Stack<T> {
     }
 
     /// The weight of the lowest `height` items.
-    pub fn bytes_below(&self, height: usize) -> usize {
+    fn bytes_below(&self, height: usize) -> usize {
         let sums = self.scale.as_ref().map_or(&[][..], |scale| &scale.sums);
         sums.get(height).or(sums.last()).copied().unwrap_or(0)
     }
 
     pub fn bytes(&self) -> usize {
         self.bytes_below(self.len())
+    }
+
+    /// Returns the weight of the lowest `height` items, if each also counts `own_size`.
+    pub fn footprint(&self, height: usize, own_size: usize) -> usize {
+        self.bytes_below(height).saturating_add(height * own_size)
     }
 
     pub fn weight(&self, at: usize) -> usize {
@@ -119,7 +124,7 @@ impl<T> Stack<T> {
         let (mut low, mut high) = (0, self.len());
         while low < high {
             let middle = low.midpoint(high);
-            let is_enough = self.bytes_below(middle).saturating_add(middle * own_size) >= bytes;
+            let is_enough = self.footprint(middle, own_size) >= bytes;
             if is_enough { high = middle } else { low = middle + 1 }
         }
         low

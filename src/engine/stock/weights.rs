@@ -19,7 +19,8 @@ pub struct Weights {
 impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
     /// The sum of the idle items' weights, if each also counts `own_size`.
     pub fn bytes(&self, own_size: usize) -> usize {
-        self.shards().map(|it| it.items.bytes()).fold(self.idle() * own_size, usize::saturating_add)
+        let each = self.shards().map(|it| it.items.footprint(it.items.len(), own_size));
+        each.fold(0, usize::saturating_add)
     }
 
     /// The bytes that the shards have, or may grow to without asking.
@@ -48,7 +49,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
         });
         let large = median(sum, &|mut byte| {
             self.shards().map(|shard| &shard.items).find_map(|items| {
-                let bytes = items.bytes().saturating_add(items.len() * own_size);
+                let bytes = items.footprint(items.len(), own_size);
                 let at = (byte < bytes).then(|| items.count_for(byte + 1, own_size) - 1);
                 byte = byte.saturating_sub(bytes);
                 Some(items.weight(at?))

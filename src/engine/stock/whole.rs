@@ -150,7 +150,7 @@ impl<S: Threads, P: Clone, T> Whole<'_, S, P, T> {
             let wanted = items.count_for(bytes.saturating_sub(shed), own_size).min(most);
             let count = if age == Age::Unused { wanted.min(unused) } else { wanted };
             most -= count;
-            shed = shed.saturating_add(items.bytes_below(count)).saturating_add(count * own_size);
+            shed = shed.saturating_add(items.footprint(count, own_size));
             0..count
         };
         self.take_out(choose, |loan| into.push(loan.item));
