@@ -1,18 +1,13 @@
 //! Weights, and the calls that reach every sign. These tests take turns in a process of their own.
 
+mod turns;
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use laya_pool::*;
+use turns::alone;
 
 const OWN: usize = size_of::<Vec<u8>>();
-
-fn alone() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    signs().iter().for_each(|sign| _ = remove_by_sign(sign));
-    turn
-}
 
 /// An owned and a shared pool, each with buffers of these capacities, oldest first.
 fn fill(capacities: &[usize]) {

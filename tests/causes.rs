@@ -5,18 +5,17 @@
 #[allow(dead_code, unused_imports)]
 #[macro_use]
 mod support;
+mod turns;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 use std::time::Duration;
 
 use laya_pool::RemarkKind::{self, *};
-use laya_pool::{recover, remove_by_sign, report, signs};
+use laya_pool::{recover, remove_by_sign, report};
 use support::*;
 
 fn afresh() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    signs().iter().for_each(|sign| _ = remove_by_sign(sign));
+    let turn = turns::alone();
     // These had shared items on the thread of another test.
     ["spark", "u32"].iter().for_each(|sign| _ = remove_by_sign(sign));
     turn

@@ -1,11 +1,13 @@
 //! What the pools allocate. These need the process to themselves, to count with its allocator.
 
 mod counting;
+mod turns;
 
 use std::time::Duration;
 
 use counting::*;
 use laya_pool::*;
+use turns::alone;
 
 #[test]
 fn a_warm_take_and_recover_allocates_nothing() {

@@ -3,7 +3,6 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 struct Counting;
 
@@ -37,14 +36,6 @@ static ALLOCATOR: Counting = Counting;
 
 /// What the test harness may allocate meanwhile, on its own threads.
 pub const NOISE: isize = 64 << 10;
-
-/// Has the tests take turns, each with no sign left from the others.
-pub fn alone() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    laya_pool::signs().iter().for_each(|sign| _ = laya_pool::remove_by_sign(sign));
-    turn
-}
 
 /// How many more bytes the process has after `job`.
 pub fn growth(job: impl FnOnce()) -> isize {

@@ -7,8 +7,8 @@ mod reference;
 #[path = "../suite/support.rs"]
 #[allow(dead_code, unused_imports, unused_macros)]
 mod support;
-
-use std::sync::{Mutex, PoisonError};
+#[path = "../turns/mod.rs"]
+mod turns;
 
 use calls::*;
 use proptest::prelude::*;
@@ -43,10 +43,9 @@ fn run(seed: u64, share: u32, suffix: &str, is_allowed: fn(&Op) -> bool) {
 }
 
 fn alone<R>(job: impl FnOnce() -> R) -> R {
-    static TURN: Mutex<()> = Mutex::new(());
     needs_unwinding();
     support::keep_warnings_off_stderr();
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = turns::alone();
     job()
 }
 

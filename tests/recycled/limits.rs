@@ -6,6 +6,7 @@ use laya_pool::recycle::Recycled;
 use laya_pool::{Pool, clear_by_sign, prewarm, register_class, report, stats, trim_to_bytes};
 
 use crate::counting::*;
+use crate::turns::alone;
 use crate::{BOUND, SMALL};
 
 type Bytes = Recycled<Vec<u8>>;

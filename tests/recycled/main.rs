@@ -4,6 +4,8 @@
 mod counting;
 mod limits;
 mod oracle;
+#[path = "../turns/mod.rs"]
+mod turns;
 
 const BOUND: isize = 32 << 20;
 const SMALL: usize = 4 << 10;

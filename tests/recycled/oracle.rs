@@ -10,6 +10,7 @@ use fastrand::Rng;
 use laya_pool::recycle::{Recycled, Reset};
 
 use crate::counting::*;
+use crate::turns::alone;
 use crate::{BOUND, SMALL};
 
 type Fixed = BuildHasherDefault<DefaultHasher>;
