@@ -525,30 +525,17 @@ impl Real {
         let counts = std::array::from_fn(|sign| {
             let (stats, view) = (laya_pool::stats(name(sign)), get_pool_by_sign(name(sign)));
             assert_eq!(stats.scheduled, 0, "no timer outlasts the call that set it");
-            let laya_pool::Stats {
-                idle,
-                in_use,
-                hits,
-                misses,
-                created,
-                discarded,
-                dropped,
-                ignored,
-                ..
-            } = stats;
-            let (idle_as, peak) =
-                ([view.len_of::<Value<false>>(), view.len_of::<dyn IsNode>()], stats.peak_in_use);
             Counts {
-                idle,
-                idle_as,
-                in_use,
-                peak,
-                hits,
-                misses,
-                created,
-                discarded,
-                dropped,
-                ignored,
+                idle: stats.idle,
+                idle_as: [view.len_of::<Value<false>>(), view.len_of::<dyn IsNode>()],
+                in_use: stats.in_use,
+                peak: stats.peak_in_use,
+                hits: stats.hits,
+                misses: stats.misses,
+                created: stats.created,
+                discarded: stats.discarded,
+                dropped: stats.dropped,
+                ignored: stats.ignored,
             }
         });
         WORLD.with_borrow_mut(|world| {
