@@ -6,6 +6,7 @@ use super::family;
 use super::hooks::{HookSet, Hooks, OfTraits, Step};
 use super::item_type::ItemType;
 use super::kind::{Kind, LanePtr};
+use super::lane::Lane;
 use super::registry::{Entry, Table};
 use super::visit::{self, Outcome, Visit};
 use crate::panics::Panics;
@@ -95,19 +96,34 @@ pub fn install<K: Kind>(
         for (hold, class) in all.unwrap_or(Vec::new()) {
             renew_hooks::<K>(hold.lane(), class, panics);
         }
-        let (mut room, tag) = (lane.notes().max_idle(), item_type.tag());
-        if family::idle::<K>(&sign, tag) > room {
-            let mut fit = |_: &mut K::Item| match room.checked_sub(1) {
-                Some(rest) => (room = rest, Outcome::Untouched).1,
-                None => Outcome::Refused,
-            };
-            // The visit stops at any panic, so it must not see those that were caught earlier.
-            panics.catch(|| Panics::defer(|own| visit::sift::<K>(&sign, tag, &mut fit, own)));
-        }
+        apply_cap_of_trait::<K>(lane, &sign, panics);
     }
     let mut overflow = lane.lock().apply_cap();
     overflow.destroy(panics);
     panics.drop(old);
+}
+
+/// Destroys the newest idle items of a trait, as far as they are over its cap.
+pub fn apply_cap_of_trait<K: Kind>(of_trait: &Lane<K>, sign: &str, panics: &mut Panics) {
+    let (mut room, tag) = (of_trait.notes().max_idle(), of_trait.tag());
+    if room < usize::MAX && family::idle::<K>(sign, tag) > room {
+        let mut fit = |_: &mut K::Item| match room.checked_sub(1) {
+            Some(rest) => (room = rest, Outcome::Untouched).1,
+            None => Outcome::Refused,
+        };
+        // The visit stops at any panic, so it must not see those that were caught earlier.
+        panics.catch(|| Panics::defer(|own| visit::sift::<K>(sign, tag, &mut fit, own)));
+    }
+}
+
+/// Runs recover hooks on idle items that have not had them, and weighs the items again.
+pub fn run_late<K: Kind>(owed: &Hooks<K>, mut visit: Visit<K>, panics: &mut Panics) {
+    let mut run = |item: &mut K::Item, panics: &mut Panics| {
+        let has_run = panics.catch(|| owed.run(item, Step::Recover)).is_some();
+        if has_run { Outcome::Edited } else { Outcome::Refused }
+    };
+    (0..visit.len()).for_each(|at| visit.show(at, &mut run, panics));
+    visit.end(panics).destroy(panics);
 }
 
 /// Returns what the settings of a sign's traits add to each of its classes.
@@ -148,13 +164,8 @@ fn renew_hooks<K: Kind>(lane: &LanePtr<K>, item_type: ItemType, panics: &mut Pan
     let owed = hooks.as_ref().and_then(|hooks| hooks.added_since(old.as_ref()));
     let visit = owed.as_ref().map(|_| Visit::start(lane, &mut locked, 0..usize::MAX));
     drop(locked);
-    if let Some((owed, mut visit)) = owed.zip(visit) {
-        let mut run = |item: &mut K::Item, panics: &mut Panics| {
-            let has_run = panics.catch(|| owed.run(item, Step::Recover)).is_some();
-            if has_run { Outcome::Edited } else { Outcome::Refused }
-        };
-        (0..visit.len()).for_each(|at| visit.show(at, &mut run, panics));
-        visit.end(panics).destroy(panics);
+    if let Some((owed, visit)) = owed.zip(visit) {
+        run_late(&owed, visit, panics);
     }
     panics.drop((old, hooks));
 }

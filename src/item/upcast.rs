@@ -9,7 +9,8 @@ use crate::engine::{ItemType, Marker, Node, note_upcast};
 ///
 /// For an owned item the trait must have [`Class`] as a supertrait; for a shared one any trait will
 /// do. The item can still be taken as its own type, and `downcast` goes back to that. From then on a
-/// shared item can also be [taken as the trait](crate::SharedType).
+/// shared item can also be [taken as the trait](crate::SharedType). If it is idle, it gets the recover
+/// hook and the cap that its sign has for the trait.
 ///
 /// ```
 /// use laya_pool::shared::*;

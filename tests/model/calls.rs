@@ -125,6 +125,8 @@ pub enum Op {
     Private(Key),
     New(Type),
     Upcast(Type, usize),
+    /// Releases a held item, and then upcasts it through a handle that was kept.
+    UpcastIdle(Type, usize),
     Recover(Way, Handle, Trap, usize),
     /// Releases a held item, while it is borrowed if it is a shared one, and takes its class.
     RecoverBorrowed(usize),
@@ -275,6 +277,7 @@ pub fn op() -> impl Strategy<Value = Op> {
         1 => key().prop_map(Private),
         2 => select(CLASSES).prop_map(New),
         2 => (select(TRAITS), held()).prop_map(|(ty, at)| Upcast(ty, at)),
+        2 => (select(TRAITS), held()).prop_map(|(ty, at)| UpcastIdle(ty, at)),
         10 => (way, handle(), trap(), held()).prop_map(|(way, handle, trap, at)| Recover(way, handle, trap, at)),
         4 => (untrapped_way, handle(), held()).prop_map(|(way, handle, at)| Recover(way, handle, None, at)),
         1 => held().prop_map(RecoverBorrowed),

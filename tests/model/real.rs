@@ -410,13 +410,24 @@ impl Real {
                 pool.recover(pool.get());
             }),
             New(class) => self.held.push(by_hand(class)),
-            Upcast(..) | Recover(..) | RecoverBorrowed(_) | CancelledTimer(_) | Discard(_)
-            | DropItem(_)
+            Upcast(..) | UpcastIdle(..) | Recover(..) | RecoverBorrowed(_) | CancelledTimer(_)
+            | Discard(_) | DropItem(_)
                 if self.held.is_empty() => {}
             Upcast(ty, at) => {
                 let held = self.pick(at);
                 let ty = if held.class.is_shared() { ty } else { held.class };
                 with!(ty, make, { self.hold([Item::<V>::of(held)]) });
+            }
+            UpcastIdle(ty, at) => {
+                let held = self.pick(at);
+                with!(held.class, make, { _ = Pooled::release(Item::<V>::of(held)) }, {
+                    let item = Item::<V>::of(held);
+                    item.release();
+                    match ty {
+                        Node => drop(Shared::<dyn IsNode>::of(item.hold())),
+                        _ => drop(Shared::<dyn IsDrawn>::of(item.hold())),
+                    }
+                })
             }
             Recover(way, handle, _, at) => {
                 let held = self.pick(at);

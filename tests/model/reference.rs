@@ -361,6 +361,17 @@ impl Model {
         ty
     }
 
+    /// The item gets the recover hook and the cap of a trait that is new to it.
+    fn upcast_idle(&mut self, item: usize, ty: Type) {
+        let key = Key { sign: self.origin(item).unwrap(), ty };
+        if !self.items[&item].types.contains(&ty) && self.upcast(item, ty) == ty {
+            let mut rules = self.rules(key.sign);
+            rules.retain(|setting, _| setting.0 == ty);
+            self.hook(&rules, OnRecover, item);
+            self.evict(key.sign, self.idle(key).into_iter().skip(self.cap(key)).collect());
+        }
+    }
+
     fn recover_held(&mut self, way: Way, handle: Handle, item: usize) -> Answer {
         let ty = self.upcast(item, if let As(ty) | WeakAs(ty) = handle { ty } else { Orc });
         let outcome = match way {
@@ -603,13 +614,19 @@ impl Model {
                 let item = self.new_item(class);
                 self.held.push(item);
             }
-            Upcast(..) | Recover(..) | RecoverBorrowed(_) | CancelledTimer(_) | Discard(_)
-            | DropItem(_)
+            Upcast(..) | UpcastIdle(..) | Recover(..) | RecoverBorrowed(_) | CancelledTimer(_)
+            | Discard(_) | DropItem(_)
                 if self.held.is_empty() => {}
             Upcast(_, at) | CancelledTimer(at) => {
                 let item = self.pick(at);
                 self.upcast(item, if let Upcast(ty, _) = op { ty } else { Orc });
                 self.held.push(item);
+            }
+            UpcastIdle(ty, at) => {
+                let item = self.pick(at);
+                if self.release(item) == Recovered::Kept {
+                    self.upcast_idle(item, ty);
+                }
             }
             Recover(way, handle, _, at) => {
                 let item = self.pick(at);

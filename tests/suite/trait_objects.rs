@@ -176,6 +176,25 @@ fn a_node_gets_the_settings_of_its_class_and_of_its_trait() {
 }
 
 #[test]
+fn a_node_that_is_upcast_after_its_recover_gets_the_trait_s_hook_once_and_its_cap() {
+    // The node is borrowed not at all, from before its recover, or only during the upcast.
+    for (before, after) in [(false, false), (true, false), (false, true)] {
+        let builder = Pool::builder(sign(), prefab::<Elf>).max_size(1);
+        let nodes = builder.on_recover(|it| *it.hp() += 10).build();
+        let orcs = [(); 2].map(|()| Shared::<Orc>::default());
+        for orc in &orcs {
+            let early = before.then(|| orc.borrow());
+            recover(nodes.sign(), orc);
+            let late = after.then(|| orc.borrow());
+            let _ = upcast!(orc.downgrade() => dyn Node);
+            drop((early, late));
+        }
+        assert_eq!((orcs[0].borrow().hp, idle(nodes.sign())), (10, (1, 1)));
+        assert!(nodes.get().is(&orcs[0]));
+    }
+}
+
+#[test]
 fn a_fixed_set_of_nodes_that_is_private_ends_with_its_hooks() {
     let destroyed = Counter::default();
     let counter = destroyed.clone();

@@ -10,8 +10,11 @@ use std::mem::ManuallyDrop;
 use super::node::Marker;
 use crate::engine::census::Census;
 use crate::engine::item_type::TypeTag;
-use crate::engine::kind::SharedKind;
+use crate::engine::kind::{Kind, LanePtr, SharedKind};
 use crate::engine::lane::Lane;
+use crate::engine::settings;
+use crate::engine::visit::Visit;
+use crate::panics::Panics;
 
 /// A list that only grows, so that a view can be read without a borrow. Most items have at most one
 /// view, so the first link is part of the marker, and is empty until the first upcast.
@@ -97,8 +100,26 @@ pub fn note_upcast(marker: Option<&Marker>, address: usize, tag: TypeTag, handle
         marker.tell_views_to(&lane);
         if !marker.is_live() {
             lane.notes().censuses.iter_mut().for_each(Census::forget);
+            apply_settings_of_trait(marker, &lane, tag);
         }
     }
+}
+
+/// Gives an idle item the recover hook, the weight and the cap of a trait that is new to it.
+fn apply_settings_of_trait(marker: &Marker, lane: &LanePtr<SharedKind>, tag: TypeTag) {
+    let Some(sign) = lane.sign() else { return };
+    let Some(of_trait) = SharedKind::read(|table| table.find(&sign, tag)).flatten() else { return };
+    Panics::defer(|panics| {
+        // An item whose hooks wait for a borrow, or are running, gets the trait's along with those.
+        if let Some(owed) = of_trait.hooks().filter(|_| marker.pending.is_clear()) {
+            let place = lane.stock.enter().items().iter().rposition(|item| marker.is_of(item));
+            if let Some(at) = place {
+                let visit = Visit::start(lane, &mut lane.lock(), at..at + 1);
+                settings::run_late(&owed, visit, panics);
+            }
+        }
+        settings::apply_cap_of_trait(&of_trait, &sign, panics);
+    });
 }
 
 /// It lives while an item's value is being made.
