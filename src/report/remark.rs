@@ -35,8 +35,8 @@ pub enum RemarkKind {
     NeverRecovered,
     /// The pool keeps growing, with items from another sign or from outside any pool.
     Growing,
-    /// Items were created during play, because the pool was cleared or truncated too far, or a trim
-    /// destroyed pre-warmed items.
+    /// Items were created during play, because the pool was cleared, truncated or capped too far, or a
+    /// trim destroyed pre-warmed items.
     Cleared,
     /// Most of the pool's bytes sit in a few outsized items. It needs [`weigh`](crate::PoolBuilder::weigh).
     Heavy,

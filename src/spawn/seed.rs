@@ -37,7 +37,7 @@ mod by_hand {
     use crate::spawn::{Random, Weighted};
 
     /// A selector that cannot choose until it is given a seed, since this target has no source of
-    /// chance. Call `seeded`, or turn on the feature `web-time`.
+    /// chance. Write `Random::new().seeded(7)`, or turn on the feature `web-time`.
     #[derive(Clone, Debug)]
     #[must_use]
     pub struct NeedsSeed<S>(S);
