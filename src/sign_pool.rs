@@ -1,8 +1,12 @@
 //! The live view of one sign.
 
-use crate::engine::visit::{self, Outcome};
-use crate::engine::{Caller, ItemType, Kind, OwnedKind, SharedKind, bulk, look};
-use crate::item::{Handle, Recoverable, Shared, SharedType};
+use crate::engine::global::Global;
+use crate::engine::local::node::Local;
+use crate::engine::tools::item_type::ItemType;
+use crate::engine::tools::site::Caller;
+use crate::engine::whole::visit::{self, Outcome};
+use crate::engine::whole::{clear, look};
+use crate::item::{Erased, Handle, Recoverable, Shared, SharedType};
 use crate::panics::Panics;
 use crate::signs::{clear_by_sign, recover};
 use crate::stats::Recovered;
@@ -62,7 +66,7 @@ impl SignPool {
     /// assert_eq!((pool.len(), pool.len_of::<u8>()), (2, 1));
     /// ```
     pub fn len_of<T: ?Sized + 'static>(&self) -> usize {
-        look::idle(&self.sign, Some(ItemType::of::<T>()))
+        look::idle(&self.sign, Some(ItemType::of::<T>().tag()))
     }
 
     /// Destroys all but `len` idle items, frees their storage, and returns their number.
@@ -75,7 +79,7 @@ impl SignPool {
     /// ```
     #[doc(alias = "PoolCache")]
     pub fn truncate(&self, len: usize) -> usize {
-        bulk::truncate(self.sign(), len)
+        clear::truncate(self.sign(), len)
     }
 
     /// Destroys as many idle items as no take has needed since the previous call, and returns
@@ -91,7 +95,7 @@ impl SignPool {
     /// assert_eq!((pool.trim_unused(), pool.trim_unused()), (0, 10));
     /// ```
     pub fn trim_unused(&self) -> usize {
-        bulk::trim_unused([self.sign()])
+        clear::trim_unused(Some(self.sign()))
     }
 
     /// Starts the counts and the report's remarks afresh. Items and settings stay.
@@ -107,7 +111,7 @@ impl SignPool {
     /// assert_eq!((stats("Bullet").peak_in_use, stats("Bullet").misses), (1, 0));
     /// ```
     pub fn reset_stats(&self) {
-        look::reset_stats(&self.sign);
+        look::reset_stats(Some(self.sign()));
     }
 
     /// Destroys the idle `T`s that `keep` refuses, and returns their number.
@@ -154,8 +158,14 @@ impl SignPool {
     pub fn for_each<T: ?Sized + SharedType>(&self, mut edit: impl FnMut(&mut T)) {
         self.visit(
             &mut edit,
-            |edit, value| (edit(value), Outcome::Edited).1,
-            |edit, item| (Shared::edit_erased(item, edit), Outcome::Edited).1,
+            |edit, value| {
+                edit(value);
+                Outcome::Edited
+            },
+            |edit, item| {
+                Shared::edit_erased(item, edit);
+                Outcome::Edited
+            },
         );
     }
 
@@ -164,17 +174,16 @@ impl SignPool {
         &self,
         visitor: &mut V,
         show_owned: fn(&mut V, &mut T) -> Outcome,
-        show_shared: fn(&mut V, &mut <SharedKind as Kind>::Item) -> Outcome,
+        show_shared: fn(&mut V, &mut Erased<Shared<T>>) -> Outcome,
     ) -> usize {
         let (sign, tag) = (self.sign(), ItemType::of::<T>().tag());
         Panics::defer(|panics| {
-            let show = &mut |item: &mut <OwnedKind as Kind>::Item| {
+            let show = &mut |item: &mut Box<dyn std::any::Any + Send>| {
                 let value = (T::LAYA_POOL_CASTS.to_owned_value)(&mut **item);
                 value.map_or(Outcome::Untouched, |value| show_owned(visitor, value))
             };
-            let count = visit::sift::<OwnedKind>(sign, tag, show, panics);
-            let show = &mut |item: &mut _| show_shared(visitor, item);
-            count + visit::sift::<SharedKind>(sign, tag, show, panics)
+            let count = visit::sift::<Global>(sign, tag, show, panics);
+            count + visit::sift::<Local>(sign, tag, &mut |item| show_shared(visitor, item), panics)
         })
     }
 

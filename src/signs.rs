@@ -1,7 +1,10 @@
 //! The free functions that serve both kinds of item.
 
-use crate::engine::look::{self, Signs};
-use crate::engine::{ItemType, To, bulk, bytes, class_names};
+use crate::engine::life::class_names;
+use crate::engine::life::cycle::Destination;
+use crate::engine::tools::item_type::ItemType;
+use crate::engine::whole::look::{self, Signs};
+use crate::engine::whole::{bytes, clear};
 use crate::item::Recoverable;
 use crate::stats::{Recovered, Stats};
 
@@ -34,7 +37,7 @@ use crate::stats::{Recovered, Stats};
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[track_caller]
 pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
-    item.recover_at(&To::Sign(sign.as_ref()))
+    item.recover_at(Destination::Sign(sign.as_ref()))
 }
 
 /// Puts an item back under the sign that it came from, or else under its class's own sign.
@@ -53,7 +56,7 @@ pub fn recover(sign: impl AsRef<str>, item: impl Recoverable) -> Recovered {
 #[inline]
 #[track_caller]
 pub fn recover_by_class(item: impl Recoverable) -> Recovered {
-    item.recover_at(&To::OriginOrClass)
+    item.recover_at(Destination::OriginOrClass)
 }
 
 /// Names the own sign of the class `T`, for both kinds of item and all threads.
@@ -90,12 +93,14 @@ pub fn register_class<T: 'static>(sign: impl AsRef<str>) {
 /// ```
 #[doc(alias = "clearBySign")]
 pub fn clear_by_sign(sign: impl AsRef<str>) -> usize {
-    bulk::truncate(sign.as_ref(), 0)
+    clear::clear(sign.as_ref())
 }
 
 /// Does [`clear_by_sign`] for every sign, and returns the number of items destroyed.
 ///
-/// Parts that those items give back as they are destroyed, through a guard or a hook, go too.
+/// Parts that those items give back as they are destroyed, through a guard or a hook, go too, however
+/// long the chain. If hooks or destructors keep making new items, it gives up with a warning once it has
+/// destroyed 100,000 more than there were at its start.
 ///
 /// ```
 /// use laya_pool::{clear_all, prewarm};
@@ -105,7 +110,7 @@ pub fn clear_by_sign(sign: impl AsRef<str>) -> usize {
 /// assert_eq!(clear_all(), 15);
 /// ```
 pub fn clear_all() -> usize {
-    bulk::clear_all()
+    clear::clear_all()
 }
 
 /// Does [`SignPool::trim_unused`](crate::SignPool::trim_unused) for every sign, and returns the
@@ -123,7 +128,7 @@ pub fn clear_all() -> usize {
 /// assert_eq!(trim_unused(), 99);
 /// ```
 pub fn trim_unused() -> usize {
-    bulk::trim_unused(Signs::now().iter())
+    clear::trim_unused(None)
 }
 
 /// Destroys idle items until those left weigh at most `budget` bytes, and returns the bytes freed.
@@ -134,7 +139,7 @@ pub fn trim_unused() -> usize {
 /// Items that no take has needed since the last [`trim_unused`] go first. It starts with the heaviest
 /// pool, and with the items that have waited longest there. Parts that they give back count too.
 /// `initial_size` and `keep_through_trims` spare nothing here, but
-/// [`get_idle`](crate::Pool::get_idle) makes its fixed set again.
+/// [`get_idle`](crate::Pool::get_idle) makes its fixed set again. The pools' own lists shrink too.
 ///
 /// # Panics
 ///
@@ -163,7 +168,7 @@ pub fn trim_to_bytes(budget: usize) -> usize {
 /// assert_eq!((stats("Bullet").misses, stats("Bullet").peak_in_use, stats("Bullet").idle), (0, 0, 1));
 /// ```
 pub fn reset_stats() {
-    look::reset_all_stats();
+    look::reset_stats(None);
 }
 
 /// Does [`clear_by_sign`], then forgets the sign, its settings and its counts.
@@ -180,7 +185,7 @@ pub fn reset_stats() {
 /// assert!(signs().is_empty());
 /// ```
 pub fn remove_by_sign(sign: impl AsRef<str>) -> usize {
-    bulk::remove(sign.as_ref())
+    clear::remove(sign.as_ref())
 }
 
 /// The counts of `sign`, summed over its types. All are zero for an unknown sign.

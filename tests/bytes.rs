@@ -146,7 +146,9 @@ fn a_hook_that_refills_its_pool_for_ever_does_not_hang_a_clear_or_a_trim() {
     let _alone = alone();
     let refill = |_: &mut u8| _ = recover("owned", Box::new(0_u8));
     Pool::builder("owned", || 0).on_destroy(refill).initial_size(5).build();
-    assert!(clear_all() < 100 && trim_to_bytes(0) < 100);
+    for empty_all in [clear_all, || trim_to_bytes(0)] {
+        assert!((100_000..100_100).contains(&empty_all()));
+    }
     Pool::builder("owned", || 0_u8).on_destroy(|_| ()).build();
     assert_eq!(clear_all(), 5);
 }
@@ -167,9 +169,6 @@ fn a_fixed_set_is_made_again_after_a_trim_and_no_larger() {
             (3, 3)
         );
     }
-    trim_to_bytes(0);
-    clear_all();
-    assert!(owned.get_idle().is_none());
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn race<A: Send + 'static, B>(
     (other.join().unwrap(), own)
 }
 
-/// Leaves `count` items idle in this thread's shard, ready for its inlined path.
+/// Leaves `count` items idle, ready for this thread's shortcut.
 fn warm(count: usize) -> Token {
     let token = Token::default();
     let items: Vec<_> = (0..count).map(|_| get_item_by_create_fn("a", || token.clone())).collect();
@@ -63,17 +63,17 @@ fn a_take_against_a_recover_finds_the_item_or_leaves_it() {
 fn one_item_goes_to_exactly_one_of_two_takers() {
     check(|| {
         warm(1);
-        let (thief, owner) = race(take, take);
-        assert_ne!(thief.is_some(), owner.is_some());
+        let (other, own) = race(take, take);
+        assert_ne!(other.is_some(), own.is_some());
     });
 }
 
 #[test]
-fn stealing_hides_no_item_from_its_owner() {
+fn dealing_hides_no_item() {
     check(|| {
         warm(3);
-        let (thief, owner) = race(take, || [take(), take()]);
-        assert!(thief.is_some() && owner.iter().all(Option::is_some));
+        let (other, own) = race(take, || [take(), take()]);
+        assert!(other.is_some() && own.iter().all(Option::is_some));
         assert_eq!((stats("a").in_use, stats("a").peak_in_use), (3, 3));
     });
 }
@@ -83,26 +83,26 @@ fn the_peak_sees_takes_that_overlap() {
     check(|| {
         let token = warm(1);
         prewarm("a", 4, || token.clone());
-        // A thread that has taken keeps some of its items when another steals.
+        // This makes one item spare, so that it can be dealt.
         take().map(Pooled::release);
-        let (thief, owner) = race(take, take);
-        [thief, owner].into_iter().flatten().for_each(|item| _ = recover("a", item));
+        let (other, own) = race(take, take);
+        [other, own].into_iter().flatten().for_each(|item| _ = recover("a", item));
         assert_eq!(stats("a").peak_in_use, 2);
     });
 }
 
 #[test]
-fn stealing_makes_no_room_past_the_cap() {
+fn dealing_makes_no_room_past_the_cap() {
     // Each further preemption takes twenty times as long.
     check_up_to(3, || {
         let pool = Pool::builder("a", Token::default).max_size(3).build();
         let [idle, own @ ..] = [(); 3].map(|()| pool.get());
         let (second, extra) = (pool.get(), pool.get());
         pool.recover(idle);
-        let steal_and_return = move || {
+        let take_and_return = move || {
             [take(), Some(second), Some(extra)].map(|item| item.map(|item| recover("a", item)))
         };
-        race(steal_and_return, || own.map(|item| recover("a", item)));
+        race(take_and_return, || own.map(|item| recover("a", item)));
         assert_eq!((pool.stats().idle, pool.stats().discarded), (3, 2));
     });
 }
@@ -119,7 +119,7 @@ fn a_clear_against_a_round_trip_accounts_for_every_item() {
 }
 
 #[test]
-fn no_item_crosses_to_the_sign_that_reuses_a_removed_lane() {
+fn no_item_crosses_to_the_sign_that_reuses_a_removed_pool() {
     check(|| {
         let (ours, theirs) = (warm(2), Token::default());
         let item = take().unwrap();
@@ -281,7 +281,7 @@ fn a_batch_against_a_removal_skips_no_take_hook() {
 
 /// The model checker has two seats, so the two new threads share one.
 #[test]
-fn threads_that_share_a_shard_join_a_lane_together() {
+fn threads_that_share_a_seat_recover_together() {
     check_up_to(2, || {
         warm(2);
         let (first, second) = (take().unwrap(), take().unwrap());
@@ -340,10 +340,33 @@ fn a_take_that_races_with_a_new_recover_hook_loses_no_item() {
 #[test]
 fn recycled_values_of_two_threads_are_all_kept_and_weighed() {
     use recycle::Recycled;
+    // They are too large for a thread's own lists, which the model checker cannot hand over at exit.
+    const LARGE: usize = 1 << 20;
     check_up_to(2, || {
-        let [own, other] = [(); 2].map(|()| Recycled::<Vec<u8>>::with_capacity(64));
+        let [own, other] = [(); 2].map(|()| Recycled::<Vec<u8>>::with_capacity(LARGE));
         race(move || drop(other), || drop(own));
         let row = &report().signs[0];
-        assert_eq!((row.stats.idle, row.idle_bytes), (2, 2 * (64 + size_of::<Vec<u8>>())));
+        assert_eq!((row.stats.idle, row.idle_bytes / LARGE), (2, 2));
+    });
+}
+
+#[test]
+fn threads_that_make_a_fixed_set_together_make_no_more_and_run_no_recover_hook() {
+    check_up_to(2, || {
+        let build = || Pool::builder("a", || 0).initial_size(2).on_recover(|it| *it += 1).build();
+        let (_, taken) = race(build, || build().get_idle());
+        let stats = stats("a");
+        assert_eq!((stats.total, taken.map_or(0, |it| *it)), (2, 0));
+        assert_eq!(get_item::<i32>("a").as_deref(), Some(&0));
+    });
+}
+
+#[test]
+fn an_item_that_is_being_visited_gets_a_new_recover_hook_once() {
+    check_up_to(3, || {
+        recover("a", get_item_by_class::<u8>("a"));
+        let build = || Pool::builder("a", u8::default).on_recover(|count| *count += 1).build();
+        race(|| get_pool_by_sign("a").for_each(|_: &mut u8| ()), build);
+        assert_eq!(get_item::<u8>("a").map(|count| *count), Some(1));
     });
 }

@@ -4,13 +4,30 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::{Caller, ItemType, Key, Kind, OwnedKind, SharedKind, To, recover_run, take};
+use super::global::Global;
+use super::home::place::Home;
+use super::home::table::Entry;
+use super::life::take::pop_by_sign;
+use super::local::node::Local;
+use super::tools::item_type::ItemType;
+use super::tools::text;
 use crate::{
-    Pool, Pooled, create_by_class, get_item, get_item_by_class, recover, recover_by_class,
-    register_class,
+    Pool, Pooled, Recovered, Shared, SharedType, create_by_class, get_item, get_item_by_class,
+    recover, recover_by_class, register_class, shared, upcast,
 };
 
-/// Runs `job` on a new thread until it is warm, then while this thread holds the table.
+#[derive(Default)]
+struct Item;
+
+trait Node: std::fmt::Debug {}
+impl SharedType for dyn Node {}
+impl Node for u8 {}
+
+fn node(number: u8) -> Shared<dyn Node> {
+    upcast!(Shared::new(number) => dyn Node)
+}
+
+/// Runs `job` on a new thread until it is warm, and then while this thread holds the table.
 fn assert_needs_no_table(sign: &'static str, job: impl Fn() + Send + 'static) {
     let ((done, is_done), (go, may_go)) = (mpsc::channel(), mpsc::channel());
     let worker = thread::spawn(move || {
@@ -21,19 +38,15 @@ fn assert_needs_no_table(sign: &'static str, job: impl Fn() + Send + 'static) {
         }
     });
     is_done.recv().unwrap();
-    let mut outcome = None;
-    OwnedKind::write(|_| {
+    let outcome = Global::write(|_| {
         go.send(()).unwrap();
         // The limit only turns a deadlock into a failure.
-        outcome = Some(is_done.recv_timeout(Duration::from_secs(30)));
+        is_done.recv_timeout(Duration::from_secs(30))
     });
     go.send(()).unwrap();
     worker.join().unwrap();
     assert_eq!(outcome, Some(Ok(())), "{sign}");
 }
-
-#[derive(Default)]
-struct Item;
 
 #[test]
 fn warm_calls_do_not_lock_the_table() {
@@ -42,84 +55,53 @@ fn warm_calls_do_not_lock_the_table() {
     {
         assert_needs_no_table(sign, move || _ = recover(sign, get_item_by_class::<Item>(sign)));
     }
-    register_class::<Item>("class");
-    assert_needs_no_table("class", || _ = recover_by_class(create_by_class::<Item>()));
-
     let plain = Pool::builder("plain", Item::default).max_size(4).build();
-    assert_needs_no_table("plain", move || {
-        let mut items = Vec::new();
-        plain.get_many(4, &mut items);
-        plain.recover_many(&mut items);
-        plain.recover(plain.get());
-    });
+    assert_needs_no_table("plain", move || _ = plain.recover(plain.get()));
     let hooked = Pool::builder("hooked", Item::default).on_take(|_| ()).on_recover(|_| ()).build();
     assert_needs_no_table("hooked", move || {
         hooked.recover(hooked.get());
         Pooled::release(get_item::<Item>("hooked").unwrap());
     });
+
+    // Naming any class has every class look its pool up again, so no other test here names one.
+    register_class::<Item>("class");
+    assert_needs_no_table("class", || _ = recover_by_class(create_by_class::<Item>()));
 }
 
 /// The table of shared items is in a `RefCell`, so a call that needs it panics here.
 #[test]
 fn warm_calls_on_shared_items_do_not_borrow_the_table() {
-    use crate::shared::*;
-    trait Node {}
-    impl SharedType for dyn Node {}
-    impl Node for u8 {}
-    let class = Pool::builder("node", Shared::<u8>::default).build();
-    let node = || upcast!(Shared::new(0_u8) => dyn Node);
-    let nodes = Pool::builder("node", node).max_size(9).on_take(|_| ()).build();
+    let class = shared::Pool::builder("node", Shared::<u8>::default).build();
+    let nodes = shared::Pool::builder("node", || node(0)).max_size(9).on_take(|_| ()).build();
     let trips: [&dyn Fn() -> Recovered; 5] = [
         &|| nodes.recover(nodes.get()),
         &|| class.recover(class.get()),
         &|| class.get().release(),
-        &|| recover("node", get_item_by_create_fn("node", node)),
-        &|| recover("node", get_item_by_class::<u8>("node")),
+        &|| recover("node", shared::get_item_by_create_fn("node", || node(0))),
+        &|| recover("node", shared::get_item_by_class::<u8>("node")),
     ];
     for trip in trips {
         (0..2).for_each(|_| _ = trip());
-        assert_eq!(SharedKind::write(|_| trip()), Some(Recovered::Kept));
+        assert_eq!(Local::write(|_| trip()), Some(Recovered::Kept));
     }
 }
 
 #[test]
-fn a_pool_with_hooks_and_a_batch_get_their_shortcuts() {
-    let builder = || Pool::builder("shortcuts", Item::default).private().initial_size(3);
-    let pool = builder().on_take(|_| ()).on_recover(|_| ()).build();
-    pool.recover(pool.get());
-    let key = Key::of_pool(&pool.config);
-    assert!(key.own_hooks(key.hint().unwrap()).is_some());
-    assert!(OwnedKind::take_warm(&key.to, key.item_type, |_| true, None, Caller::here()).is_ok());
-
-    let (pool, mut items) = (builder().build(), Vec::new());
-    pool.get_many(3, &mut items);
-    pool.recover_many(&mut items);
-    let mut run = Vec::new();
-    take::take_run(&pool.config, 2, |_| true, Caller::here(), &mut |live| run.push(live));
-    assert_eq!(recover_run(&pool.config, &mut run, |live| &live.ticket, |live| live), 2);
-}
-
-#[test]
-fn a_key_that_has_lost_its_place_among_the_hints_is_guessed_right() {
-    recover("guessed", Box::new(0_i8));
-    let pool = Pool::builder("guessed", Item::default).build();
-    for to in [To::Sign("guessed"), To::Pool(&pool.config)] {
-        let key = Key::new(to, ItemType::of::<Item>());
-        // A new thread has no hints.
-        let guess = thread::scope(|scope| scope.spawn(|| key.hint()).join().unwrap());
-        assert!(guess.is_some_and(|lane| lane.tag() == key.tag));
-    }
+fn a_thread_without_hints_gets_the_shortcut_at_once() {
+    recover("unhinted", Box::new(Item));
+    let pop = || pop_by_sign::<Global>("unhinted", ItemType::of::<Item>(), |_| true).is_some();
+    assert_eq!(thread::spawn(pop).join().unwrap(), !cfg!(feature = "track-sites"));
 }
 
 /// Growing is the only work under the table's lock that depends on its size.
 #[test]
 fn the_table_has_grown_before_a_writer_shuts_the_readers_out() {
-    let mut has_been_full = false;
+    let (mut has_been_full, tag) = (false, ItemType::of::<Item>().tag());
     for number in 0..5_000 {
         let sign = format!("stranger {number}");
-        OwnedKind::write(|table| {
+        Global::write(|table| {
             assert!(table.grown().is_none());
-            table.open(&sign, ItemType::of::<Item>(), ItemType::of::<Item>().tag());
+            table.insert(sign.as_str().into(), Entry { tag, pool: Global::allocate() });
             has_been_full |= table.grown().is_some();
         });
         if number % 3 == 0 {
@@ -129,65 +111,56 @@ fn the_table_has_grown_before_a_writer_shuts_the_readers_out() {
     assert!(has_been_full);
 }
 
-/// Points the hint of `to` at each lane that the table has under `signs`, and calls `check` each time.
-fn mislead<K: Kind>(to: To<'_, K>, item_type: ItemType, signs: &[&str], check: impl Fn()) {
-    let lanes = |sign: &&str| {
-        K::read(|it| it.entries_of(sign).map(|it| it.lane.clone()).collect::<Vec<_>>())
-    };
-    let lanes: Vec<_> = signs.iter().filter_map(lanes).flatten().collect();
-    assert!(lanes.len() > 2);
-    for lane in lanes {
-        Key::new(to, item_type).set_hint(&lane);
+/// Points the hints for a `T` of `sign` at each pool under `signs`, and calls `check` each time.
+fn mislead<H: Home, T: ?Sized + 'static>(sign: &str, signs: &[&str], check: impl Fn()) {
+    let entries = |sign: &&str| H::read(|table| table.of(sign).to_vec());
+    let entries: Vec<_> = signs.iter().filter_map(entries).flatten().collect();
+    assert!(entries.len() > 2);
+    let tag = ItemType::of::<T>().tag();
+    for entry in entries {
+        H::set_hint(text::hash(sign) ^ tag.0, &entry.pool);
+        H::set_hint(tag.0, &entry.pool);
         check();
     }
 }
 
 #[test]
 fn a_wrong_hint_gives_no_owned_item_of_another_sign_or_type() {
-    let signs @ [own, other] =
-        ["hints/prefabs/of/one/length/a.lh", "hints/prefabs/of/two/length/a.lh"];
-    recover(other, Box::new(1_u8));
+    #[derive(Default)]
+    struct Number(u8);
+    let own = std::any::type_name::<Number>();
+    let signs = [own, &own.replace("wrong", "right")];
+    recover(signs[1], Box::new(Number(1)));
     recover(own, Box::new(2_i8));
-    recover(own, Box::new(3_u8));
-    register_class::<u8>(own);
-    let pool = Pool::builder(own, || 0_u8).build();
-    let ways: [(_, &dyn Fn() -> Pooled<u8>); 3] = [
-        (To::Sign(own), &|| get_item_by_class(own)),
-        (To::Class, &create_by_class),
-        (To::Pool(&pool.config), &|| pool.get()),
-    ];
-    for (to, take) in ways {
-        mislead(to, ItemType::of::<u8>(), &signs, || assert_eq!(*Pooled::guard(take()), 3));
+    recover(own, Box::new(Number(3)));
+    let pool = Pool::builder(own, Number::default).build();
+    let takes: [&dyn Fn() -> Pooled<Number>; 3] =
+        [&|| get_item_by_class(own), &create_by_class, &|| pool.get()];
+    for take in takes {
+        mislead::<Global, Number>(own, &signs, || assert_eq!(Pooled::guard(take()).0, 3));
     }
     pool.clear();
-    mislead::<OwnedKind>(To::Sign(own), ItemType::of::<u8>(), &signs, || {
-        assert!(get_item::<u8>(own).is_none())
-    });
+    mislead::<Global, Number>(own, &signs, || assert!(get_item::<Number>(own).is_none()));
 }
 
 #[test]
 fn a_wrong_hint_gives_no_shared_item_of_another_sign_or_trait() {
-    use crate::shared::*;
-    trait Node: std::fmt::Debug {}
-    impl SharedType for dyn Node {}
-    impl Node for u8 {}
-    let (signs, node) = (["a", "b", ""], |number: u8| upcast!(Shared::new(number) => dyn Node));
-    let nodes = signs.map(|sign| Pool::builder(sign, move || node(0)).build());
-    [("a", 1), ("b", 2), ("", 3)]
-        .into_iter()
-        .for_each(|(sign, number)| _ = recover(sign, node(number)));
+    let signs = ["a", "b", ""];
+    let pools = signs.map(|sign| shared::Pool::builder(sign, || node(9)).build());
+    (0..).zip(signs).for_each(|(number, sign)| _ = recover(sign, node(number)));
     recover("b", Shared::new(4_i8));
-    for ((sign, pool), number) in signs.into_iter().zip(&nodes).zip(["1", "2", "3"]) {
+    for (number, pool) in pools.iter().enumerate() {
         let check = |node: Shared<dyn Node>| {
-            assert_eq!((format!("{:?}", node.borrow()), node.release()).0, number)
+            assert_eq!(format!("{:?}", node.borrow()), number.to_string());
+            node.release();
         };
-        let item_type = ItemType::of::<dyn Node>();
-        mislead::<SharedKind>(To::Sign(sign), item_type, &signs, || check(get_item(sign).unwrap()));
-        mislead(To::Pool(&pool.config), item_type, &signs, || check(pool.get()));
+        let sign = pool.sign();
+        mislead::<Local, dyn Node>(sign, &signs, || check(shared::get_item(sign).unwrap()));
+        mislead::<Local, dyn Node>(sign, &signs, || check(pool.get()));
     }
 }
 
-/// An owned lane serves another sign after a removal, while hints still lead to it.
+/// An owned pool serves another sign after a removal, while hints still lead to it.
 #[test]
 fn the_hint_of_a_pool_that_was_removed_or_rebuilt_leads_to_no_other_sign() {
     for round in 0..2_000 {

@@ -4,8 +4,8 @@ use std::any::type_name;
 use std::ops::{Deref, DerefMut};
 use std::{cell, fmt};
 
-use super::Shared;
-use crate::engine::Settle;
+use super::shared::Shared;
+use crate::engine::local::node::Settle;
 
 /// A borrow of a shared item's value, from [`Shared::borrow`].
 ///
@@ -79,7 +79,7 @@ impl<T: ?Sized> Shared<T> {
     #[track_caller]
     pub fn borrow(&self) -> Ref<'_, T> {
         match self.0.value.try_borrow() {
-            Ok(value) => Ref { value, _settle: self.marker().settle_after() },
+            Ok(value) => Ref { value, _settle: Settle(self.marker()) },
             Err(_) => self.conflict().raise(),
         }
     }
@@ -93,7 +93,7 @@ impl<T: ?Sized> Shared<T> {
     #[track_caller]
     pub fn borrow_mut(&self) -> RefMut<'_, T> {
         match self.0.value.try_borrow_mut() {
-            Ok(value) => RefMut { value, _settle: self.marker().settle_after() },
+            Ok(value) => RefMut { value, _settle: Settle(self.marker()) },
             Err(_) => self.conflict().raise(),
         }
     }
@@ -106,7 +106,7 @@ impl<T: ?Sized> Shared<T> {
     #[inline]
     pub fn try_borrow(&self) -> Result<Ref<'_, T>, BorrowError> {
         let value = self.0.value.try_borrow().map_err(|_| self.conflict())?;
-        Ok(Ref { value, _settle: self.marker().settle_after() })
+        Ok(Ref { value, _settle: Settle(self.marker()) })
     }
 
     /// Borrows the value mutably.
@@ -117,7 +117,7 @@ impl<T: ?Sized> Shared<T> {
     #[inline]
     pub fn try_borrow_mut(&self) -> Result<RefMut<'_, T>, BorrowError> {
         let value = self.0.value.try_borrow_mut().map_err(|_| self.conflict())?;
-        Ok(RefMut { value, _settle: self.marker().settle_after() })
+        Ok(RefMut { value, _settle: Settle(self.marker()) })
     }
 
     #[cold]

@@ -12,7 +12,7 @@ use std::any::Any;
 use std::ptr;
 use std::rc::{Rc, Weak};
 
-use crate::engine::{AnyNode, Node};
+use crate::engine::local::node::{AnyNode, Node};
 
 type AnyBox = Box<dyn Any + Send>;
 
@@ -62,7 +62,7 @@ macro_rules! erase {
 
 erase! {
     fn erase_box<T: Send>(Box<T>) -> AnyBox;
-    fn erase_view<T: Sized>(Box<T>) -> Box<dyn Any>;
+    fn erase_local<T: Sized>(Box<T>) -> Box<dyn Any>;
     fn erase_node<T: Sized>(Weak<Node<T>>) -> Weak<dyn AnyNode>;
 }
 

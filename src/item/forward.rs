@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Class, Guard, Pooled};
+use super::class::Class;
+use super::guard::Guard;
+use super::pooled::Pooled;
 
 /// Implements the traits for reading and writing by calling the value's own methods, so that its
 /// faster ones are used too. `$bounds` are what the handle asks of any `T`.

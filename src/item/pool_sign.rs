@@ -39,7 +39,7 @@ pub const POOLSIGN: &str = "__InPool";
 #[derive(Clone, PartialEq, Eq)]
 pub struct PoolSign {
     pub(super) in_pool: bool,
-    pub(super) sign: Option<Arc<str>>,
+    pub(crate) sign: Option<Arc<str>>,
 }
 
 impl PoolSign {

@@ -1,7 +1,14 @@
 //! Everything that `recover` accepts.
 
-use super::{Class, Guard, Item, KindOf, Lease, Pooled, Shared, WeakShared};
-use crate::engine::{ItemType, OwnedKind, SharedKind, To, ignore_dead};
+use super::class::Class;
+use super::guard::Guard;
+use super::handle::Item;
+use super::pooled::Pooled;
+use super::shared::Shared;
+use super::weak::{Lease, WeakShared};
+use crate::engine::life::cycle::Destination;
+use crate::engine::local::calls::ignore;
+use crate::engine::tools::item_type::ItemType;
 use crate::stats::Recovered;
 
 /// What [`recover`](crate::recover()) accepts. It cannot be implemented elsewhere.
@@ -29,7 +36,7 @@ pub trait Recoverable: AnyHandle<Self::Item> {
 }
 
 pub(crate) trait AnyHandle<I: Item> {
-    fn recover_at(self, to: &To<'_, KindOf<I>>) -> Recovered;
+    fn recover_at(self, to: Destination<'_>) -> Recovered;
 
     /// The item, unless the handle is dead. It panics for a weak handle that was never set.
     fn into_item(self) -> Option<I>;
@@ -45,7 +52,7 @@ pub(crate) trait AnyHandle<I: Item> {
 
 /// The handles that always lead to an item.
 macro_rules! strong {
-    ($($bound:tt: $from:ty => $item:ident in $kind:ty, |$this:ident| $convert:expr;)*) => {$(
+    ($($bound:tt: $from:ty => $item:ident, |$this:ident| $convert:expr;)*) => {$(
         #[diagnostic::do_not_recommend]
         impl<T: ?Sized + $bound> Recoverable for $from {
             type Item = $item<T>;
@@ -53,7 +60,7 @@ macro_rules! strong {
 
         impl<T: ?Sized + $bound> AnyHandle<$item<T>> for $from {
             #[cfg_attr(not(debug_assertions), inline(always))]
-            fn recover_at(self, to: &To<'_, $kind>) -> Recovered {
+            fn recover_at(self, to: Destination<'_>) -> Recovered {
                 let $this = self;
                 $convert.recover_to(to)
             }
@@ -67,10 +74,10 @@ macro_rules! strong {
 }
 
 strong! {
-    Class: Pooled<T> => Pooled in OwnedKind, |item| item;
-    Class: Guard<T> => Pooled in OwnedKind, |guard| Guard::into_pooled(guard);
-    Class: Box<T> => Pooled in OwnedKind, |value| Pooled::<T>::from(value);
-    'static: Shared<T> => Shared in SharedKind, |item| item;
+    Class: Pooled<T> => Pooled, |item| item;
+    Class: Guard<T> => Pooled, |guard| Guard::into_pooled(guard);
+    Class: Box<T> => Pooled, |value| Pooled::<T>::from(value);
+    'static: Shared<T> => Shared, |item| item;
 }
 
 #[diagnostic::do_not_recommend]
@@ -80,7 +87,7 @@ impl<T: ?Sized + 'static> Recoverable for &Shared<T> {
 
 impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for &Shared<T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recover_at(self, to: &To<'_, SharedKind>) -> Recovered {
+    fn recover_at(self, to: Destination<'_>) -> Recovered {
         self.marker().recover(to)
     }
 
@@ -99,10 +106,10 @@ macro_rules! weak {
         impl<T: ?Sized + 'static> AnyHandle<Shared<T>> for $from {
             #[inline]
             #[track_caller]
-            fn recover_at(self, to: &To<'_, SharedKind>) -> Recovered {
+            fn recover_at(self, to: Destination<'_>) -> Recovered {
                 match self.into_item() {
                     Some(item) => item.recover_to(to),
-                    None => ignore_dead(*to, ItemType::of::<T>()),
+                    None => ignore(to, ItemType::of::<T>(), None),
                 }
             }
 

@@ -1,16 +1,16 @@
 //! The types that shared items are taken as, and the way back to each from an erased item.
 
 use std::any::Any;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use super::cast;
-use crate::engine::{AnyNode, ItemType, Node, SharedKind, Ticket};
+use super::{cast, casts};
+use crate::engine::local::node::{AnyNode, Node};
 
 /// A type that shared items can be taken as: any sized type, or a trait object that you name.
 ///
 /// One line lets a trait's objects be taken. An item can be seen as its class, and as each trait that
-/// it has been [upcast](crate::upcast) to. A take gives the last recovered item that can be seen as
-/// the type that it asks for, whichever handle recovered it.
+/// this thread has [upcast](crate::upcast) any item of that class to. A take gives the last recovered
+/// item that can be seen as the type that it asks for, whichever handle recovered it.
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -45,9 +45,7 @@ impl<T: 'static> SharedType for T {
 /// and the trait objects' way would make a class's take a quarter slower.
 #[doc(hidden)]
 pub struct Casts<T: ?Sized> {
-    /// It also gives the marker the ticket, unless that is empty.
-    #[expect(clippy::type_complexity, reason = "it is the signature of a function")]
-    pub(crate) to_node: fn(Rc<dyn AnyNode>, Ticket<SharedKind>) -> Rc<Node<T>>,
+    pub(crate) to_node: fn(Rc<dyn AnyNode>) -> Rc<Node<T>>,
     pub(crate) is_ready: fn(&Rc<dyn AnyNode>) -> bool,
     /// For the value of an owned item, which is never taken as a trait object.
     pub(crate) to_owned_value: fn(&mut dyn Any) -> Option<&mut T>,
@@ -55,7 +53,7 @@ pub struct Casts<T: ?Sized> {
 
 impl<T: 'static> Casts<T> {
     const OF_CLASS: Self = Self {
-        to_node: class_of,
+        to_node: cast::to_node::<T>,
         is_ready: cast::is_ready::<T>,
         to_owned_value: <dyn Any>::downcast_mut,
     };
@@ -63,23 +61,8 @@ impl<T: 'static> Casts<T> {
 
 impl<T: ?Sized + 'static> Casts<T> {
     const OF_TRAIT: Self = Self {
-        to_node: view_of,
-        is_ready: |item| item.is_ready_as(ItemType::of::<T>().tag()),
+        to_node: casts::to_trait::<T>,
+        is_ready: |item| item.is_ready(),
         to_owned_value: |_| None,
     };
-}
-
-#[inline]
-fn class_of<T: 'static>(item: Rc<dyn AnyNode>, ticket: Ticket<SharedKind>) -> Rc<Node<T>> {
-    let node = cast::to_node::<T>(item);
-    node.marker.begin_if_given(ticket);
-    node
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn view_of<T: ?Sized + 'static>(item: Rc<dyn AnyNode>, ticket: Ticket<SharedKind>) -> Rc<Node<T>> {
-    let marker = item.marker();
-    marker.begin_if_given(ticket);
-    let view = marker.view(ItemType::of::<T>().tag()).and_then(cast::to_ref::<Weak<Node<T>>>);
-    view.and_then(Weak::upgrade).expect("a take of a trait finds only items with its view")
 }

@@ -2,15 +2,19 @@
 
 use std::rc::{Rc, Weak};
 
-use super::{Class, Lease, Pooled, Shared, WeakShared, cast};
-use crate::engine::{ItemType, Marker, Node, note_upcast};
+use super::casts;
+use super::class::Class;
+use super::pooled::Pooled;
+use super::shared::Shared;
+use super::weak::{Lease, WeakShared};
+use crate::engine::local::node::Node;
 
 /// Turns a [`Pooled`], [`Shared`], [`WeakShared`] or [`Lease`] into one of a trait object.
 ///
 /// For an owned item the trait must have [`Class`] as a supertrait; for a shared one any trait will
-/// do. The item can still be taken as its own type, and `downcast` goes back to that. From then on a
-/// shared item can also be [taken as the trait](crate::SharedType). If it is idle, it gets the recover
-/// hook and the cap that its sign has for the trait.
+/// do. The item can still be taken as its own type, and `downcast` goes back to that. From then on, this
+/// thread can [take](crate::SharedType) all shared items of that class as the trait. They get the hooks
+/// and the cap that their signs have for the trait, even those that are idle.
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -50,48 +54,41 @@ impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
     }
 }
 
-impl<T: ?Sized, U: ?Sized + 'static> Upcast<U> for Shared<T> {
+impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Shared<T> {
     type From = Rc<Node<T>>;
     type To = Rc<Node<U>>;
     type Output = Shared<U>;
 
     fn upcast(item: Self, coerce: fn(Rc<Node<T>>) -> Rc<Node<U>>) -> Shared<U> {
         let item = Shared(coerce(item.0));
-        keep_view(Some(item.marker()), || Rc::downgrade(&item.0));
+        casts::learn(Some(&item.0), coerce);
         item
     }
 }
 
-impl<T: ?Sized, U: ?Sized + 'static> Upcast<U> for WeakShared<T> {
+impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for WeakShared<T> {
     type From = Weak<Node<T>>;
     type To = Weak<Node<U>>;
     type Output = WeakShared<U>;
 
     fn upcast(item: Self, coerce: fn(Self::From) -> Self::To) -> WeakShared<U> {
         let weak = WeakShared(item.0.map(coerce));
-        if let Some(view) = &weak.0 {
-            keep_view(weak.upgrade().as_ref().map(Shared::marker), || Weak::clone(view));
+        if let Some(link) = &weak.0 {
+            let upcast = move |node: Rc<Node<T>>| {
+                coerce(Rc::downgrade(&node)).upgrade().expect("the node is still held")
+            };
+            casts::learn(link.upgrade().as_deref(), upcast);
         }
         weak
     }
 }
 
-impl<T: ?Sized, U: ?Sized + 'static> Upcast<U> for Lease<T> {
+impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Lease<T> {
     type From = Weak<Node<T>>;
     type To = Weak<Node<U>>;
     type Output = Lease<U>;
 
     fn upcast(lease: Self, coerce: fn(Self::From) -> Self::To) -> Lease<U> {
         Lease { item: WeakShared::upcast(lease.item, coerce), life: lease.life }
-    }
-}
-
-/// Notes that an item can be seen as a `U`. It has no marker while it is being made, or once dropped.
-#[inline]
-fn keep_view<U: ?Sized + 'static>(marker: Option<&Marker>, view: impl FnOnce() -> Weak<Node<U>>) {
-    let of_trait = ItemType::of::<U>();
-    if of_trait.is_trait() && marker.is_none_or(|marker| !marker.has_view(of_trait.tag())) {
-        let view = view();
-        note_upcast(marker, view.as_ptr().addr(), of_trait.tag(), cast::erase_view(Box::new(view)));
     }
 }

@@ -4,8 +4,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
-use super::Shared;
-use crate::engine::{Life, Node};
+use super::shared::Shared;
+use crate::engine::life::cycle::Life;
+use crate::engine::local::node::Node;
 
 /// A handle that does not keep its [`Shared`] item alive, for links to oneself or to a parent.
 ///

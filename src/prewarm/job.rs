@@ -5,13 +5,17 @@ use std::sync::Arc;
 use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
-use crate::engine::{Key, Kind, Load, MOST_ITEMS, Purpose, Removals, TopUp, span, top_up, warn};
+use crate::engine::hooks::Hooked;
+use crate::engine::pool::history::Load;
+use crate::engine::tools::span::span;
+use crate::engine::tools::warning::warn;
+use crate::engine::whole::top_up::{self, Goal, MOST_ITEMS, Removals, TopUp};
 
-pub struct Job<K: Kind, F: ?Sized> {
+pub struct Job<K: Hooked, F: ?Sized> {
     pub target: Target<K, F>,
     count: usize,
     is_learned: bool,
-    /// Ties the entry to its lane, so that a removal ends it.
+    /// Ties the entry to its pool, so that a removal ends it.
     top_up: Option<TopUp<K>>,
     /// Whether `share` knows how many items are missing.
     is_started: bool,
@@ -19,7 +23,7 @@ pub struct Job<K: Kind, F: ?Sized> {
     share: Share,
 }
 
-impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
+impl<K: Hooked, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
     pub fn new(target: Target<K, F>, count: usize, tally: &Arc<Tally>) -> Self {
         let (share, top_up) = (Share::new(tally), None);
         let mut job = Self {
@@ -37,7 +41,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
 
     /// Takes a count from a report, unless it is past the limit.
     pub fn learn(&mut self, count: usize) {
-        if count > MOST_ITEMS && self.target.max_idle() > MOST_ITEMS {
+        if count > MOST_ITEMS && self.target.cap() > MOST_ITEMS {
             let (name, default) = (self.target.name(), self.count);
             return warn(
                 name,
@@ -55,35 +59,43 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
     fn plan(&mut self) {
         // No pool can hold so many, so such a count means "fill to the cap".
         let is_huge = self.count > usize::MAX / 2;
-        let planned = if is_huge { self.count.min(self.target.max_idle()) } else { self.count };
+        let planned = if is_huge { self.count.min(self.target.cap()) } else { self.count };
         self.share.plan(planned);
     }
 
     /// Panics if the count is past the limit.
     pub fn check(&self) {
-        if self.count > MOST_ITEMS {
-            self.target.with_key(|key| {
-                top_up::check(key, self.count);
-                Some(())
-            });
+        if !self.target.has_ended() {
+            top_up::check(&self.target.sign, self.count, || self.target.cap());
         }
     }
 
-    /// Ties the entry to its lane, and finds out how much work it is.
+    /// Ties the entry to its pool, and finds out how much work it is.
     pub fn start(&mut self, keeps_through_trims: bool, removals: &Removals) {
         if std::mem::replace(&mut self.is_started, true) {
             return;
         }
         if self.top_up.is_none() {
-            let bind =
-                |key: &Key<'_, K>| TopUp::bind(key, &self.target.sign, self.count > 0, removals);
-            self.top_up = self.target.with_key(bind);
+            self.top_up = self.bind(removals);
         }
         self.plan();
         let Some(top_up) = &mut self.top_up else { return self.share.expect(0) };
         top_up.note(Load { count: self.count, is_learned: self.is_learned, keeps_through_trims });
-        top_up.restart(Purpose::Load(self.count));
+        top_up.restart(Goal::Idle(self.count));
         self.share.expect(top_up.remaining());
+    }
+
+    fn bind(&self, removals: &Removals) -> Option<TopUp<K>> {
+        // This keeps a private pool from ending until its sign is registered.
+        let (config, has_items) = (self.target.config(), self.count > 0);
+        if self.target.has_ended() {
+            return None;
+        }
+        let top_up = TopUp::bind(&self.target.sign, self.target.item_type, has_items, removals)?;
+        if let Some(config) = config.filter(|_| has_items) {
+            config.install(&top_up.hold);
+        }
+        Some(top_up)
     }
 
     /// Makes items while `pace` allows, and tells whether the entry is finished.
@@ -91,7 +103,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
         let Some(top_up) = &mut self.top_up else { return true };
         if !self.has_made_any {
             // It starts from the pool as that is when its turn comes.
-            top_up.restart(Purpose::Load(self.count));
+            top_up.restart(Goal::Idle(self.count));
             self.share.expect(top_up.remaining());
         }
         span!("prewarm", self.target.sign);

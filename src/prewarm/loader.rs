@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::pace::Pace;
-use super::progress::Tally;
-use super::{OwnedJobs, Progress};
+use super::progress::{Progress, Tally};
+use super::queue::OwnedJobs;
 
 /// The owned entries of a [`Prewarm`](crate::Prewarm) plan. It is `Send + Sync`, so it can go to
 /// another thread, or be a resource in an ECS.

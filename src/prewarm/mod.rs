@@ -18,15 +18,13 @@ pub use loader::Loader;
 use pace::Pace;
 pub use progress::Progress;
 use progress::Tally;
-use queue::Queue;
+use queue::{OwnedJobs, SharedJobs};
 use target::Target;
 
-use crate::engine::{HASHER, Kind, OwnedKind, SharedKind, warn};
+use crate::engine::home::table::HASHER;
+use crate::engine::tools::warning::warn;
 use crate::item::{Handle, Pooled, Shared, SharedType, cast};
 use crate::{Pool, shared};
-
-type OwnedJobs = Queue<OwnedKind, dyn FnMut() -> <OwnedKind as Kind>::Item + Send>;
-type SharedJobs = Queue<SharedKind, dyn FnMut() -> <SharedKind as Kind>::Item>;
 
 /// A plan to [`prewarm`](crate::prewarm()) many pools, a slice per frame or on a loader thread.
 ///
@@ -84,7 +82,7 @@ impl Prewarm {
         count: usize,
         mut create: impl FnMut() -> Shared<T> + 'static,
     ) -> Self {
-        let make = move || create().into_live().item;
+        let make = move || create().erase();
         let target = Target::of_sign(sign.as_ref(), Shared::<T>::TYPE, Box::new(make) as _);
         self.shared.push(Job::new(target, count, &self.tally));
         self

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use crate::engine::{Lock, Mutex};
+use crate::engine::tools::sync::Mutex;
 
 /// How far a [`Prewarm`](crate::Prewarm) plan has come, in items.
 ///

@@ -1,30 +1,36 @@
 //! A plan's entries of one kind. A slice costs by the entries that are new, and those that it gets to.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use super::job::Job;
 use super::pace::{ENTRIES_PER_LOOK, Pace};
 use super::progress::Tally;
-use crate::engine::{Kind, Removals, TopUp};
+use crate::engine::global::Global;
+use crate::engine::hooks::Hooked;
+use crate::engine::life::cycle::Item;
+use crate::engine::local::node::Local;
+use crate::engine::whole::top_up::Removals;
 
-pub struct Queue<K: Kind, F: ?Sized> {
+pub type OwnedJobs = Queue<Global, dyn FnMut() -> Item<Global> + Send>;
+pub type SharedJobs = Queue<Local, dyn FnMut() -> Item<Local>>;
+
+pub struct Queue<K: Hooked, F: ?Sized> {
     jobs: VecDeque<Job<K, F>>,
     /// So many at the front are started.
     started: usize,
     /// From the start of the load until the last entry is started.
-    removals: Option<Arc<Removals>>,
+    removals: Option<Removals>,
     /// So many at the back were added since the last slice, and have not had their counts checked.
     unchecked: usize,
 }
 
-impl<K: Kind, F: ?Sized> Default for Queue<K, F> {
+impl<K: Hooked, F: ?Sized> Default for Queue<K, F> {
     fn default() -> Self {
         Self { jobs: VecDeque::new(), started: 0, removals: None, unchecked: 0 }
     }
 }
 
-impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
+impl<K: Hooked, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
     pub fn push(&mut self, job: Job<K, F>) {
         self.jobs.push_back(job);
         self.unchecked += 1;
@@ -34,7 +40,9 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
     pub fn resize(&mut self, size_of: &mut dyn FnMut(&str) -> Option<usize>) {
         self.started = 0;
         for job in &mut self.jobs {
-            size_of(job.target.name()).inspect(|count| job.learn(*count));
+            if let Some(count) = size_of(job.target.name()) {
+                job.learn(count);
+            }
         }
     }
 
@@ -46,7 +54,7 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
         self.jobs.iter().rev().take(self.unchecked).for_each(Job::check);
         self.unchecked = 0;
         if self.started < self.jobs.len() {
-            self.removals.get_or_insert_with(TopUp::<K>::watch_removals);
+            self.removals.get_or_insert_with(Removals::from_now::<K>);
         }
     }
 

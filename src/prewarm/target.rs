@@ -2,31 +2,32 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Config, Counted, ItemType, Key, Kind, To, top_up};
+use crate::engine::hooks::Hooked;
+use crate::engine::hooks::config::Config;
+use crate::engine::tools::item_type::ItemType;
+use crate::engine::whole::top_up;
 
-type Handle<K> = <K as Kind>::Counted<Config<K>>;
-
-pub struct Target<K: Kind, F: ?Sized> {
+pub struct Target<K: Hooked, F: ?Sized> {
     pub sign: Arc<str>,
-    item_type: ItemType,
+    pub item_type: ItemType,
     maker: Maker<K, F>,
 }
 
-enum Maker<K: Kind, F: ?Sized> {
+enum Maker<K: Hooked, F: ?Sized> {
     Factory(Box<F>),
-    Pool(Handle<K>),
+    Pool(K::Counted<Config<K>>),
     /// With its label. A private pool ends with its last handle, and a plan has none.
-    PrivatePool(<Handle<K> as Counted<Config<K>>>::Weak, Arc<str>),
+    PrivatePool(K::Weak<Config<K>>, Arc<str>),
 }
 
-impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Target<K, F> {
+impl<K: Hooked, F: ?Sized + FnMut() -> K::Item> Target<K, F> {
     pub fn of_sign(sign: &str, item_type: ItemType, make: Box<F>) -> Self {
         Self { sign: sign.into(), item_type, maker: Maker::Factory(make) }
     }
 
-    pub fn of_pool(config: &Handle<K>) -> Self {
-        let maker = match &config.label {
-            Some(label) => Maker::PrivatePool(config.downgrade(), label.clone()),
+    pub fn of_pool(config: &K::Counted<Config<K>>) -> Self {
+        let maker = match &config.private_name {
+            Some(label) => Maker::PrivatePool(K::downgrade(config), label.clone()),
             None => Maker::Pool(config.clone()),
         };
         Self { sign: config.sign.clone(), item_type: config.item_type, maker }
@@ -37,25 +38,31 @@ impl<K: Kind, F: ?Sized + FnMut() -> K::Item> Target<K, F> {
         if let Maker::PrivatePool(_, label) = &self.maker { label } else { &self.sign }
     }
 
-    /// `None` if it is a private pool that has ended.
-    pub fn with_key<R>(&self, job: impl FnOnce(&Key<'_, K>) -> Option<R>) -> Option<R> {
+    pub fn config(&self) -> Option<K::Counted<Config<K>>> {
         match &self.maker {
-            Maker::Factory(_) => job(&Key::new(To::Sign(&self.sign), self.item_type)),
-            Maker::Pool(config) => job(&Key::of_pool(config)),
-            Maker::PrivatePool(weak, _) => job(&Key::of_pool(&*Handle::<K>::upgrade(weak)?)),
+            Maker::Factory(_) => None,
+            Maker::Pool(config) => Some(config.clone()),
+            Maker::PrivatePool(weak, _) => K::upgrade(weak),
         }
     }
 
+    pub fn has_ended(&self) -> bool {
+        matches!(self.maker, Maker::PrivatePool(..)) && self.config().is_none()
+    }
+
+    /// `None` if it has ended.
     pub fn make(&mut self) -> Option<K::Item> {
-        Some(match &mut self.maker {
-            Maker::Factory(make) => make(),
-            Maker::Pool(config) => (config.create)(),
-            Maker::PrivatePool(weak, _) => (Handle::<K>::upgrade(weak)?.create)(),
-        })
+        match &mut self.maker {
+            Maker::Factory(make) => Some(make()),
+            _ => self.config().map(|config| (config.create)()),
+        }
     }
 
     /// The cap that binds it now. Asking registers nothing.
-    pub fn max_idle(&self) -> usize {
-        self.with_key(|key| Some(top_up::cap_at(key))).unwrap_or(usize::MAX)
+    pub fn cap(&self) -> usize {
+        match self.config() {
+            Some(config) => config.cap(),
+            None => top_up::cap_at::<K>(&self.sign, self.item_type),
+        }
     }
 }

@@ -6,7 +6,8 @@ use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::{Recycled, Reset};
+use super::reset::Reset;
+use super::value::Recycled;
 
 impl<T: Reset + PartialEq + Send + 'static> PartialEq for Recycled<T> {
     fn eq(&self, other: &Self) -> bool {

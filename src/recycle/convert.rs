@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use super::Recycled;
+use super::value::Recycled;
 
 /// `$fill` writes `$source` into a value that has room for `$len` elements.
 macro_rules! copied {

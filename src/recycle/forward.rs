@@ -4,7 +4,8 @@ use std::borrow::{Borrow, BorrowMut};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::{Recycled, Reset};
+use super::reset::Reset;
+use super::value::Recycled;
 use crate::item::forward::forward_streams;
 
 impl<T: Reset + Send + 'static> Reset for Recycled<T> {
@@ -13,7 +14,7 @@ impl<T: Reset + Send + 'static> Reset for Recycled<T> {
     }
 
     fn heap_bytes(&self) -> usize {
-        size_of::<T>().saturating_add(T::heap_bytes(self))
+        T::heap_bytes(self)
     }
 }
 

@@ -3,9 +3,10 @@
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 use std::iter::FusedIterator;
-use std::{fmt, mem};
+use std::{fmt, mem, vec};
 
-use super::{Recycled, Reset};
+use super::reset::Reset;
+use super::value::Recycled;
 
 impl<T: Reset + Default + Extend<A> + Send + 'static, A> FromIterator<A> for Recycled<T> {
     #[cfg_attr(feature = "track-sites", track_caller)]
@@ -59,8 +60,7 @@ where
 /// assert!(Recycled::<Vec<u8>>::default().capacity() >= 2);
 /// ```
 pub struct IntoIter<T: Send + 'static> {
-    /// A `Vec` becomes a deque, and an empty deque a `Vec`, without moving anything.
-    items: VecDeque<T>,
+    items: vec::IntoIter<T>,
     home: Home<T>,
 }
 
@@ -74,7 +74,7 @@ impl<T: Send + 'static> IntoIterator for Recycled<Vec<T>> {
     type IntoIter = IntoIter<T>;
 
     fn into_iter(mut self) -> IntoIter<T> {
-        IntoIter { items: mem::take(&mut *self).into(), home: Home::Vec(self) }
+        IntoIter { items: mem::take(&mut *self).into_iter(), home: Home::Vec(self) }
     }
 }
 
@@ -83,7 +83,7 @@ impl<T: Send + 'static> IntoIterator for Recycled<VecDeque<T>> {
     type IntoIter = IntoIter<T>;
 
     fn into_iter(mut self) -> IntoIter<T> {
-        IntoIter { items: mem::take(&mut *self), home: Home::Deque(self) }
+        IntoIter { items: Vec::from(mem::take(&mut *self)).into_iter(), home: Home::Deque(self) }
     }
 }
 
@@ -109,10 +109,12 @@ by_drain! {
 
 impl<T: Send + 'static> Drop for IntoIter<T> {
     fn drop(&mut self) {
-        self.items.clear();
+        // std collects a vector's own iterator in place, so this is the storage that it came with.
+        // If that ever changes, only the storage is lost.
+        let storage: Vec<T> = mem::take(&mut self.items).filter(|_| false).collect();
         match &mut self.home {
-            Home::Vec(home) => **home = mem::take(&mut self.items).into(),
-            Home::Deque(home) => **home = mem::take(&mut self.items),
+            Home::Vec(home) => **home = storage,
+            Home::Deque(home) => **home = storage.into(),
         }
     }
 }
@@ -122,18 +124,18 @@ impl<T: Send + 'static> Iterator for IntoIter<T> {
 
     #[inline]
     fn next(&mut self) -> Option<T> {
-        self.items.pop_front()
+        self.items.next()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.items.iter().size_hint()
+        self.items.size_hint()
     }
 }
 
 impl<T: Send + 'static> DoubleEndedIterator for IntoIter<T> {
     #[inline]
     fn next_back(&mut self) -> Option<T> {
-        self.items.pop_back()
+        self.items.next_back()
     }
 }
 
@@ -143,6 +145,6 @@ impl<T: Send + 'static> FusedIterator for IntoIter<T> {}
 
 impl<T: fmt::Debug + Send + 'static> fmt::Debug for IntoIter<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("IntoIter").field(&self.items).finish()
+        f.debug_tuple("IntoIter").field(&self.items.as_slice()).finish()
     }
 }

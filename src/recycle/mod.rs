@@ -17,18 +17,25 @@
 //!
 //! # What is kept
 //!
-//! A program gives the same results with a `Recycled<T>` as with a `T`, and its memory stays bounded:
+//! A program gives the same results with a `Recycled<T>` as with a `T`, and needs at most about 32 MiB
+//! more for each such type. That is one bound over all signs, sizes and threads. It counts the storage
+//! that is idle, and the storage that values in use got without asking for it. At the bound, a take gets
+//! a new value and a drop frees.
 //!
 //! - `new` and `default` get storage of at most 4 KiB.
-//! - A take that knows its size gets storage that fits, and is at most four times that size or 4 KiB.
-//!   Those are `with_capacity`, `clone`, `from` a slice, and `collect` from a sized iterator. A large
-//!   size that no take asks for is not kept.
-//! - A type keeps at most about 32 MiB idle, over all threads and sizes. What goes over that is freed.
-//! - A sign that you name with [`take`](Recycled::take) keeps storage of any size, and 32 MiB of its own.
+//! - A take that knows its size gets storage that fits, and is at most twice that size or 4 KiB. Those
+//!   are `with_capacity`, `clone`, `from` a slice, and `collect` from a sized iterator. A size that no take
+//!   asks for is not kept.
+//! - A sign that you name with [`take`](Recycled::take) keeps storage of any size.
 //!
-//! The values wait in the ordinary pools of `T`, so trims and the report see their real bytes. A pool
-//! that you pre-warm or configure has none of these limits, and its own settings instead. Empty vectors
-//! are free to make, so pre-warm them with a capacity:
+//! A thread keeps up to 256 KiB of a type at hand, so most takes and drops need no lock. The rest wait in
+//! batches under the class's own sign, where other threads, the report and trims find them. A trim or a
+//! clear also empties the calling thread's own lists, and those of any other thread at its next use.
+//!
+//! The values of a named sign, and of a class whose pool you pre-warm or build, go through that pool one
+//! at a time. That is slower, and its hooks and counts see each of them. Such a pool keeps as many values
+//! as you pre-warmed, or its `max_size`, on top of the bound. Empty vectors are free to make, so pre-warm
+//! them with a capacity:
 //!
 //! ```
 //! use laya_pool::{prewarm, recycle::Recycled, register_class};
@@ -40,169 +47,19 @@
 //!
 //! With the feature `serde`, a `Recycled<T>` is written as `T` is, and read into a recycled value.
 
+mod account;
+mod batches;
 mod compare;
 mod convert;
 mod forward;
+mod inline;
 mod iter;
+mod lists;
+mod pooled;
 pub(crate) mod reset;
-mod store;
-
-use std::ops::{Deref, DerefMut};
+mod seal;
+mod value;
 
 pub use iter::IntoIter;
 pub use reset::Reset;
-use store::Home;
-
-use crate::engine::To;
-use crate::item::{Item, Pooled};
-use crate::panics::is_unwinding;
-
-/// A `T` that is [reset](Reset) and goes back to its pool when dropped. See [the module](self).
-///
-/// It has the traits that `T` has, so a struct that holds one can still derive them. During a panic it
-/// may be half edited, so the pool destroys it instead, with the destroy hook.
-///
-/// Its helpers are associated functions, so they never shadow the methods of `T`.
-pub struct Recycled<T: Reset + Send + 'static>(Option<Pooled<T>>, Home);
-
-const HELD: &str = "it holds its value until it is consumed";
-
-impl<T: Reset + Send + 'static> Recycled<T> {
-    /// Takes an empty value with little storage from the class's own pool, or makes the default one.
-    ///
-    /// ```
-    /// assert_eq!(laya_pool::recycle::Recycled::<String>::new(), "");
-    /// ```
-    #[must_use]
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    pub fn new() -> Self
-    where
-        T: Default,
-    {
-        Self(Some(store::take(&To::Class)), Home::Class)
-    }
-
-    /// Takes an empty collection with room for at least `capacity` elements. For a type of your own,
-    /// it prefers a value with about that many [heap bytes](Reset::heap_bytes).
-    ///
-    /// # Panics
-    ///
-    /// Where the collection's own `with_capacity` does.
-    ///
-    /// ```
-    /// use laya_pool::recycle::Recycled;
-    ///
-    /// let storage = Recycled::<Vec<u8>>::with_capacity(100_000).as_ptr();
-    /// assert_eq!(Recycled::<Vec<u8>>::new().capacity(), 0);
-    /// assert_eq!(Recycled::<Vec<u8>>::with_capacity(90_000).as_ptr(), storage);
-    /// ```
-    #[must_use]
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    pub fn with_capacity(capacity: usize) -> Self
-    where
-        T: Default,
-    {
-        let (item, home) = store::take_for(capacity);
-        Self(Some(item), home)
-    }
-
-    /// Takes an empty value from the pool of `sign`, or makes the default one.
-    ///
-    /// That pool keeps storage of any size, so use it for a large buffer that grows by pushing. Clones of
-    /// the value belong to `sign` too.
-    ///
-    /// ```
-    /// use laya_pool::{recycle::Recycled, stats};
-    ///
-    /// Recycled::<String>::take("log").push_str("a line");
-    /// assert_eq!(stats("log").idle, 1);
-    /// assert_eq!(*Recycled::<String>::take("log"), "");
-    /// ```
-    #[must_use]
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    pub fn take(sign: impl AsRef<str>) -> Self
-    where
-        T: Default,
-    {
-        Self(Some(store::take(&To::Sign(sign.as_ref()))), Home::Named)
-    }
-
-    /// Takes the value out for good. The pool stops counting it, without calling it dropped.
-    ///
-    /// ```
-    /// use laya_pool::recycle::Recycled;
-    ///
-    /// assert_eq!(Recycled::into_inner(Recycled::from(vec![1])), [1]);
-    /// ```
-    pub fn into_inner(mut this: Self) -> T {
-        Pooled::into_inner(this.0.take().expect(HELD))
-    }
-}
-
-impl<T: Reset + Default + Send + 'static> Default for Recycled<T> {
-    /// The same as [`new`](Self::new).
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<T: Reset + Clone + Default + Send + 'static> Clone for Recycled<T> {
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    fn clone(&self) -> Self {
-        let named = self.0.as_ref().filter(|_| self.1 == Home::Named);
-        let mut copy = match named.and_then(|item| item.ticket.lane()?.sign()) {
-            Some(sign) => Self::take(sign),
-            None => Self::with_capacity(match T::laya_pool_storage() {
-                Some(storage) => (storage.to_clone)(self),
-                None => T::heap_bytes(self),
-            }),
-        };
-        copy.clone_from(self);
-        copy
-    }
-
-    #[inline]
-    fn clone_from(&mut self, source: &Self) {
-        T::clone_from(self, source);
-    }
-}
-
-impl<T: Reset + Send + 'static> From<T> for Recycled<T> {
-    /// Keeps `value` as it is, and offers it to the class's own pool when dropped.
-    fn from(value: T) -> Self {
-        Self(Some(Pooled::new(value)), Home::Class)
-    }
-}
-
-impl<T: Reset + Send + 'static> Drop for Recycled<T> {
-    #[inline]
-    fn drop(&mut self) {
-        match self.0.take() {
-            Some(item) if is_unwinding() => item.abandon(),
-            Some(item) => store::give_back(item, self.1),
-            None => {}
-        }
-    }
-}
-
-impl<T: Reset + Send + 'static> Deref for Recycled<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        self.0.as_ref().expect(HELD)
-    }
-}
-
-impl<T: Reset + Send + 'static> DerefMut for Recycled<T> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut T {
-        self.0.as_mut().expect(HELD)
-    }
-}
+pub use value::Recycled;

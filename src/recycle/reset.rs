@@ -4,16 +4,19 @@ use std::any::TypeId;
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 use std::ffi::OsString;
 use std::hash::{BuildHasher, Hash, RandomState};
+use std::mem::needs_drop;
 use std::path::PathBuf;
 
 /// Empties a value and keeps its storage.
 ///
 /// A [`Recycled`](super::Recycled) calls it when dropped, after any recover hook, so that the elements
-/// are dropped then. It calls it again when taken, before any take hook, so it should be cheap on a
+/// are dropped then. It may call it again when taken, before any take hook, so it should be cheap on a
 /// value that is empty already. If it panics, the value is destroyed.
 ///
 /// A `HashMap` or `HashSet` keeps its storage only with std's `RandomState`. With any other hasher a
-/// program could tell a reused table by its order, so there it starts afresh.
+/// program could tell a reused table by its order, so there it starts afresh. So does a table that may
+/// share its random keys with another: one that you made yourself, or that was in use during a clone of any
+/// recycled table.
 ///
 /// ```
 /// use laya_pool::recycle::{Recycled, Reset};
@@ -39,7 +42,7 @@ use std::path::PathBuf;
     message = "`{Self}` cannot be recycled, because it does not implement `Reset`",
     label = "needs `Reset`",
     note = "a `BTreeMap`, `BTreeSet` or `LinkedList` keeps no storage when it is emptied, so use it without `Recycled`",
-    note = "for a type of your own, write `impl Reset for {Self}` with `fn reset(&mut self)`, and `fn heap_bytes(&self)` if it owns buffers"
+    note = "for a type of your own, write `impl Reset for {Self}` with `fn reset(&mut self)`, and `fn heap_bytes(&self) -> usize`"
 )]
 pub trait Reset {
     /// Makes the value like a new one, but for its storage.
@@ -48,10 +51,8 @@ pub trait Reset {
     /// The bytes that the value keeps on the heap when it is empty.
     ///
     /// The pool goes by this to bound its memory, and to keep large storage from takes that need
-    /// little. So write it for any type that owns a buffer.
-    fn heap_bytes(&self) -> usize {
-        0
-    }
+    /// little. For a type that owns no buffer, it is 0.
+    fn heap_bytes(&self) -> usize;
 
     #[doc(hidden)]
     #[inline]
@@ -67,11 +68,15 @@ pub trait Reset {
 #[doc(hidden)]
 pub struct Storage<T> {
     pub(super) capacity: fn(&T) -> usize,
-    /// The capacity that a clone needs.
-    pub(super) to_clone: fn(&T) -> usize,
+    pub(super) len: fn(&T) -> usize,
     pub(super) bytes_for: fn(usize) -> usize,
     /// Gives an empty value this capacity, and no more than the plain type would.
     pub(super) reserve: fn(&mut T, usize),
+    pub(super) shrink_to: fn(&mut T, usize),
+    /// For a hash table, this gives a digest of its hasher's keys.
+    pub(super) keys: Option<fn(&T) -> u64>,
+    /// Whether `reset` runs no code of the user's.
+    pub(super) is_reset_quiet: bool,
     /// Whether no program can tell a reused value from a new one.
     pub(super) is_reusable: bool,
 }
@@ -93,9 +98,12 @@ macro_rules! lists {
             fn laya_pool_storage() -> Option<Storage<Self>> {
                 Some(Storage {
                     capacity: Self::capacity,
-                    to_clone: $len,
+                    len: $len,
                     bytes_for: |count| count.saturating_mul(size_of::<$element>()),
                     reserve: Self::reserve_exact,
+                    shrink_to: Self::shrink_to,
+                    keys: None,
+                    is_reset_quiet: !needs_drop::<$element>(),
                     is_reusable: true,
                 })
             }
@@ -124,6 +132,11 @@ fn table_bytes<Entry>(count: usize) -> usize {
     }
 }
 
+#[inline]
+fn is_random<S: 'static>() -> bool {
+    TypeId::of::<S>() == TypeId::of::<RandomState>()
+}
+
 macro_rules! tables {
     ($($name:ident<K $(, $value:ident)?>;)*) => {$(
         impl<K: Eq + Hash, $($value,)? S: BuildHasher + 'static> Reset for $name<K, $($value,)? S> {
@@ -131,7 +144,7 @@ macro_rules! tables {
             fn reset(&mut self) {
                 // `clear` skips a table that was emptied by removals, which then understates its capacity.
                 self.drain();
-                if TypeId::of::<S>() != TypeId::of::<RandomState>() {
+                if !is_random::<S>() {
                     self.shrink_to_fit();
                 }
             }
@@ -145,11 +158,13 @@ macro_rules! tables {
             fn laya_pool_storage() -> Option<Storage<Self>> {
                 Some(Storage {
                     capacity: Self::capacity,
-                    // A clone gets a table as large as its source's, however few entries that has.
-                    to_clone: |table| table.capacity().checked_ilog2().map_or(0, |power| 1 << power),
+                    len: Self::len,
                     bytes_for: table_bytes::<(K, $($value)?)>,
                     reserve: Self::reserve,
-                    is_reusable: TypeId::of::<S>() == TypeId::of::<RandomState>(),
+                    shrink_to: Self::shrink_to,
+                    keys: Some(|table| if is_random::<S>() { table.hasher().hash_one(()) } else { 0 }),
+                    is_reset_quiet: is_random::<S>() && !needs_drop::<(K, $($value)?)>(),
+                    is_reusable: is_random::<S>(),
                 })
             }
         }

@@ -5,8 +5,9 @@
 
 use super::table::escape;
 use super::{Remark, RemarkKind};
-use crate::engine::survey::Survey;
-use crate::engine::{SiteCount, clock};
+use crate::engine::local::clock;
+use crate::engine::tools::site::Site;
+use crate::engine::whole::survey::Survey;
 
 /// Fewer new items than this, all still in use, are more likely a small pool than a leak.
 const SMALLEST_LEAK: u64 = 64;
@@ -253,11 +254,11 @@ impl Survey {
     }
 
     /// A sentence on where the items were taken, or nothing without the feature `track-sites`.
-    fn taken_at(&self, count: fn(&SiteCount) -> u64) -> String {
+    fn taken_at(&self, count: fn(&Site) -> u64) -> String {
         let mut sites: Vec<_> = self.sites.iter().filter(|site| count(site) > 0).collect();
         sites.sort_by_key(|site| (std::cmp::Reverse(count(site)), site.at));
         let describe =
-            |site: &SiteCount| format!("{}:{} ({})", site.at.file(), site.at.line(), count(site));
+            |site: &Site| format!("{}:{} ({})", site.at.file(), site.at.line(), count(site));
         let sites: Vec<_> = sites.into_iter().map(describe).collect();
         if sites.is_empty() { String::new() } else { format!(" Taken at {}.", sites.join(", ")) }
     }

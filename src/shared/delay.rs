@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::engine::{SharedKind, To, clock};
+use crate::engine::life::addresses::BySign;
+use crate::engine::local::clock;
 use crate::item::{Recoverable, Shared};
 
 /// Recovers a shared item under `sign` once this thread's [`tick`]s add up to `delay`.
@@ -32,15 +33,8 @@ pub fn recover_after<T: ?Sized + 'static>(
     item: impl Recoverable<Item = Shared<T>>,
     delay: Duration,
 ) -> bool {
-    schedule(To::Sign(sign.as_ref()), item, delay)
-}
-
-pub(super) fn schedule<T: ?Sized + 'static>(
-    to: To<'_, SharedKind>,
-    item: impl Recoverable<Item = Shared<T>>,
-    delay: Duration,
-) -> bool {
-    item.into_item().is_some_and(|item| clock::schedule(item.marker(), to, delay))
+    item.into_item()
+        .is_some_and(|item| clock::schedule(item.marker(), &BySign(sign.as_ref()), delay))
 }
 
 /// Stops the timer that [`recover_after`] set for an item, and tells whether there was one.

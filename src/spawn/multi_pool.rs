@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::selector::pick;
 use super::{Selector, Source, SpawnError, Spawnable};
-use crate::engine::To;
+use crate::engine::life::cycle::Destination;
 use crate::item::Recoverable;
 use crate::stats::Recovered;
 use crate::{Pool, SharedType, shared, typed};
@@ -244,7 +244,7 @@ impl<P: Leaf> MultiPool<P> {
 
     /// Returns an item to the pool that it came from, as `release` does.
     pub fn recover(&self, item: impl Recoverable<Item = P::Item>) -> Recovered {
-        item.recover_at(&To::Origin)
+        item.recover_at(Destination::Origin)
     }
 
     /// The member at `index`, or the pool that it picks.

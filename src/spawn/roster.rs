@@ -6,7 +6,8 @@ use std::time::Duration;
 use super::Listener;
 use super::lineup::Lineup;
 use super::source::Tracked;
-use crate::engine::{Life, To, warn};
+use crate::engine::life::cycle::{Destination, Life};
+use crate::engine::tools::warning::warn;
 use crate::panics::{Panics, is_unwinding};
 use crate::timers::{TimerId, Timers};
 
@@ -263,7 +264,7 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
         let is_ours = &|item: &I| item.is_in_life(life);
         panics.catch(|| self.listener_mut().laya_pool_despawned(id, Some(&mut item), is_ours));
         // Asked again, as the listener may have recovered it.
-        panics.catch(move || is_ours(&item).then(|| item.recover_to(&To::Origin)));
+        panics.catch(move || is_ours(&item).then(|| item.recover_to(Destination::Origin)));
     }
 }
 

@@ -5,7 +5,11 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::{Listener, SpawnError};
-use crate::engine::{Life, OwnedKind, Scheduled, Watch};
+use crate::engine::global::Global;
+use crate::engine::home::ticket::Hold;
+use crate::engine::life::cycle::Life;
+use crate::engine::local::clock;
+use crate::engine::local::node::Watch;
 use crate::item::{Item, Pooled, Shared, SharedType};
 use crate::timers::is_bloated;
 use crate::{Pool, shared};
@@ -96,7 +100,7 @@ impl<T: Send + 'static> Source for Pool<T> {
 
     /// Unless `oldest` is this pool's, the take may need the factory, which can panic.
     fn may_fail(&mut self, oldest: &Pooled<T>) -> bool {
-        !oldest.ticket.lane().is_some_and(|lane| self.config.is_installed_in(lane))
+        !oldest.ticket.pool().is_some_and(|pool| self.config.is_installed_in(pool))
     }
 }
 
@@ -110,7 +114,7 @@ impl<T: ?Sized + SharedType> Source for shared::Pool<T> {
 
     /// Unless `oldest` is this pool's, the take may need the factory, which can panic.
     fn may_fail(&mut self, oldest: &Shared<T>) -> bool {
-        !oldest.marker().lane().is_some_and(|lane| self.config.is_installed_in(&lane))
+        !oldest.marker().pool().is_some_and(|pool| self.config.is_installed_in(&pool))
     }
 }
 
@@ -172,10 +176,10 @@ pub(crate) trait Tracked: Item {
 impl<T: Send + 'static> Tracked for Pooled<T> {
     type LayaPoolInbox = ();
     type LayaPoolListener = dyn Listener<Self> + Send + Sync;
-    type LayaPoolTimer = Option<Scheduled<OwnedKind>>;
+    type LayaPoolTimer = Option<Hold<Global>>;
 
     fn count_timer(&self) -> Self::LayaPoolTimer {
-        self.ticket.lane().map(Scheduled::new)
+        self.ticket.pool().map(Hold::for_timer)
     }
 
     #[inline]
@@ -190,7 +194,7 @@ impl<T: ?Sized + SharedType> Tracked for Shared<T> {
     type LayaPoolTimer = ();
 
     fn count_timer(&self) {
-        self.marker().count_timer();
+        clock::count_spawners_timer(self.marker());
     }
 
     fn life(&self) -> Life {
@@ -203,12 +207,12 @@ impl<T: ?Sized + SharedType> Tracked for Shared<T> {
             inbox.borrow_mut().push_back(key);
         } else {
             let watch = Watch { inbox: Rc::clone(inbox), key, has_timer: false, count: None };
-            self.marker().set_watch(Some(watch));
+            clock::set_watch(self.marker(), Some(watch));
         }
     }
 
     fn unwatch(&self) {
-        self.marker().set_watch(None);
+        clock::set_watch(self.marker(), None);
     }
 
     fn unread(inbox: &Self::LayaPoolInbox) -> usize {

@@ -15,14 +15,17 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestError, TestRunner};
 use support::{Counter, THREADS, needs_unwinding, on_all_threads};
 
-/// The signs of different threads have different `suffix`es.
+/// The signs of different threads have different `suffix`es. A program starts on a new thread, which
+/// has made no upcast.
 fn check(ops: &[Op], suffix: &str) -> Result<(), TestCaseError> {
-    let (mut real, mut model) = (real::Real::new(suffix), reference::Model::default());
-    for &op in ops {
-        let seen = real.apply(op);
-        prop_assert_eq!(&seen, &model.apply(op, &seen), "after {:?}", op);
-    }
-    Ok(())
+    support::elsewhere(|| {
+        let (mut real, mut model) = (real::Real::new(suffix), reference::Model::default());
+        for &op in ops {
+            let seen = real.apply(op);
+            prop_assert_eq!(&seen, &model.apply(op, &seen), "after {:?}", op);
+        }
+        Ok(())
+    })
 }
 
 /// A program that fails is shrunk, and printed as a test.

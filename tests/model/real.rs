@@ -67,6 +67,10 @@ impl<const IS_ELF: bool> Default for Value<IS_ELF> {
 
 impl<const IS_ELF: bool> Reset for Value<IS_ELF> {
     fn reset(&mut self) {}
+
+    fn heap_bytes(&self) -> usize {
+        0
+    }
 }
 
 impl<const IS_ELF: bool> Drop for Value<IS_ELF> {
@@ -126,11 +130,16 @@ macro_rules! trait_faces {
 
             /// An elf is upcast through a weak handle, which must do as well.
             fn of(held: Held) -> Self {
-                if held.class == Orc {
-                    return upcast!(Shared::<Value<false>>::of(held) => dyn $trait);
-                }
-                let elf = Shared::<Value<true>>::of(held);
-                upcast!(elf.downgrade() => dyn $trait).upgrade().unwrap()
+                // The hooks that an upcast runs on idle items spring no trap.
+                let trap = WORLD.with_borrow_mut(|world| world.trap.take());
+                let item = if held.class == Orc {
+                    upcast!(Shared::<Value<false>>::of(held) => dyn $trait)
+                } else {
+                    let elf = Shared::<Value<true>>::of(held);
+                    upcast!(elf.downgrade() => dyn $trait).upgrade().unwrap()
+                };
+                WORLD.with_borrow_mut(|world| world.trap = trap);
+                item
             }
         }
     )*};

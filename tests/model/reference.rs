@@ -1,5 +1,5 @@
-//! What the pools should do. Each sign has one list of idle items, and settings by type. Each item
-//! has the set of types that it can be seen as.
+//! What the pools should do. Each sign has one list of idle items, and settings by type. An item
+//! can be seen as its class, and as each trait that any item of that class has been upcast to.
 //!
 //! Where the rules leave a choice, such as which class a truncation starts with, the model is shown
 //! what the crate chose, and checks that the rules allow it.
@@ -23,7 +23,8 @@ type Rules = BTreeMap<(Type, Setting), (usize, usize)>;
 
 struct Item {
     class: Type,
-    types: BTreeSet<Type>,
+    /// Whether it was recovered, or was pre-warmed on top of an idle item of its class that counts so.
+    is_used: bool,
     origin: Origin,
 }
 
@@ -49,7 +50,6 @@ struct Sign {
     unused: BTreeMap<Type, usize>,
     /// What a plan has trims leave of each type.
     kept: BTreeMap<Type, usize>,
-    was_trimmed: bool,
 }
 
 #[derive(Default)]
@@ -58,6 +58,8 @@ pub struct Model {
     /// The items that exist, by number.
     items: BTreeMap<usize, Item>,
     made: usize,
+    /// Each class with each trait that it has been upcast to.
+    casts: BTreeSet<(Type, Type)>,
     /// Each handle's settings, and its `grow_by`.
     pools: BTreeMap<Key, (Rules, usize)>,
     builds: usize,
@@ -73,20 +75,29 @@ pub struct Model {
 }
 
 impl Model {
+    fn types(&self, item: usize) -> BTreeSet<Type> {
+        let class = self.items[&item].class;
+        self.casts.iter().filter(|cast| cast.0 == class).map(|cast| cast.1).chain([class]).collect()
+    }
+
     fn idle(&self, Key { sign, ty }: Key) -> Vec<usize> {
         self.signs[sign]
             .idle
             .iter()
             .copied()
-            .filter(|item| self.items[item].types.contains(&ty))
+            .filter(|&item| self.types(item).contains(&ty))
             .collect()
     }
 
-    fn in_use(&self, Key { sign, ty }: Key) -> usize {
-        let ours = |item: &&Item| {
-            item.types.contains(&ty) && matches!(item.origin, Origin::Sign(it) if it == sign)
-        };
-        self.items.values().filter(ours).count() - self.idle(Key { sign, ty }).len()
+    /// The items that are idle or in use.
+    fn existing(&self, Key { sign, ty }: Key) -> usize {
+        let ours =
+            |&&item: &&usize| self.types(item).contains(&ty) && self.origin(item) == Some(sign);
+        self.items.keys().filter(ours).count()
+    }
+
+    fn in_use(&self, key: Key) -> usize {
+        self.existing(key) - self.idle(key).len()
     }
 
     fn origin(&self, item: usize) -> Option<usize> {
@@ -103,11 +114,7 @@ impl Model {
 
     /// An item gets the settings of every type that it can be seen as.
     fn values(&self, rules: &Rules, item: usize, setting: Setting) -> Vec<usize> {
-        self.items[&item]
-            .types
-            .iter()
-            .filter_map(|&ty| Some(rules.get(&(ty, setting))?.1))
-            .collect()
+        self.types(item).iter().filter_map(|&ty| Some(rules.get(&(ty, setting))?.1)).collect()
     }
 
     fn rules(&self, sign: usize) -> Rules {
@@ -120,7 +127,7 @@ impl Model {
 
     fn fits(&self, sign: usize, item: usize) -> bool {
         let has_room = |&ty: &Type| self.idle(Key { sign, ty }).len() < self.cap(Key { sign, ty });
-        self.items[&item].types.iter().all(has_room)
+        self.types(item).iter().all(has_room)
     }
 
     fn bytes(&self, sign: usize, item: usize) -> usize {
@@ -168,8 +175,8 @@ impl Model {
     fn new_item(&mut self, ty: Type) -> usize {
         self.made += 1;
         let class = ty.class_of(self.made);
-        self.items
-            .insert(self.made, Item { class, types: [class, ty].into(), origin: Origin::ByHand });
+        self.learn(class, ty);
+        self.items.insert(self.made, Item { class, is_used: false, origin: Origin::ByHand });
         self.made
     }
 
@@ -208,7 +215,10 @@ impl Model {
         self.destroy(rules, item);
     }
 
-    fn put(&mut self, sign: usize, item: usize) {
+    fn put(&mut self, sign: usize, item: usize, is_recovered: bool) {
+        let is_above_used =
+            self.idle(self.class_key(sign, item)).iter().any(|it| self.items[it].is_used);
+        self.items.get_mut(&item).unwrap().is_used = is_recovered || is_above_used;
         self.set_origin(item, Origin::Sign(sign));
         self.signs[sign].idle.push(item);
     }
@@ -258,14 +268,17 @@ impl Model {
 
     fn clear(&mut self, sign: usize) -> usize {
         self.signs[sign].kept.clear();
-        self.signs[sign].was_trimmed = false;
         self.evict(sign, self.signs[sign].idle.clone())
     }
 
     /// A miss makes `grow_by` items, and so none if that is 0.
     fn take(&mut self, key: Key, grow_by: usize) -> Option<usize> {
+        self.signs[key.sign].is_known |= grow_by > 0;
+        self.take_and_make(key, |_| grow_by)
+    }
+
+    fn take_and_make(&mut self, key: Key, to_make: impl Fn(&Self) -> usize) -> Option<usize> {
         let sign = key.sign;
-        self.signs[sign].is_known |= grow_by > 0;
         while let Some(item) = self.idle(key).into_iter().rfind(|&item| Some(item) != self.borrowed)
         {
             self.withdraw(sign, item);
@@ -281,7 +294,9 @@ impl Model {
         }
         self.signs[sign].counts.misses += 1;
         self.signs[sign].asked.insert(key.ty);
-        self.signs[sign].counts.created += self.fill(key, grow_by.checked_sub(1)?) as u64;
+        let further = to_make(self).checked_sub(1)?;
+        let room = |model: &Self| model.cap(key).saturating_sub(model.idle(key).len());
+        self.signs[sign].counts.created += self.fill(key, further, room) as u64;
         let item = self.factory(key.ty)?;
         self.signs[sign].counts.created += 1;
         self.hand_out(sign, item)
@@ -319,11 +334,11 @@ impl Model {
     fn recover(&mut self, sign: usize, item: usize) -> Recovered {
         self.signs[sign].is_known = true;
         let is_accepted = self.hook(&self.rules(sign), OnRecover, item) && self.keeps(sign, item);
-        let is_in_play = !self.signs[sign].asked.is_disjoint(&self.items[&item].types);
+        let is_in_play = !self.signs[sign].asked.is_disjoint(&self.types(item));
         let is_new = matches!(self.items[&item].origin, Origin::ByHand);
         self.signs[sign].counts.created += u64::from(is_new && is_in_play);
         if is_accepted && self.fits(sign, item) {
-            self.put(sign, item);
+            self.put(sign, item, true);
             return Recovered::Kept;
         }
         self.discard(sign, item);
@@ -355,21 +370,36 @@ impl Model {
 
     /// Returns the type of the handle, which for an owned item stays its class.
     fn upcast(&mut self, item: usize, ty: Type) -> Type {
-        let item = self.items.get_mut(&item).unwrap();
-        let ty = if item.class.is_shared() && ty.is_trait() { ty } else { item.class };
-        item.types.insert(ty);
+        let class = self.items[&item].class;
+        let ty = if class.is_shared() && ty.is_trait() { ty } else { class };
+        self.learn(class, ty);
         ty
     }
 
-    /// The item gets the recover hook and the cap of a trait that is new to it.
-    fn upcast_idle(&mut self, item: usize, ty: Type) {
-        let key = Key { sign: self.origin(item).unwrap(), ty };
-        if !self.items[&item].types.contains(&ty) && self.upcast(item, ty) == ty {
-            let mut rules = self.rules(key.sign);
-            rules.retain(|setting, _| setting.0 == ty);
-            self.hook(&rules, OnRecover, item);
-            self.evict(key.sign, self.idle(key).into_iter().skip(self.cap(key)).collect());
+    /// The idle items of a class get the recover hook and the cap of a trait that is new to it.
+    fn learn(&mut self, class: Type, ty: Type) {
+        if ty != class && self.casts.insert((class, ty)) {
+            let trap = self.trap.take();
+            for sign in 0..SIGNS {
+                let mut rules = self.rules(sign);
+                rules.retain(|setting, _| setting.0 == ty);
+                self.hook_late(&rules, Key { sign, ty: class });
+                self.apply_cap(Key { sign, ty });
+            }
+            self.trap = trap;
         }
+    }
+
+    fn hook_late(&mut self, rules: &Rules, key: Key) {
+        for item in self.idle(key) {
+            if self.items[&item].is_used {
+                self.hook(rules, OnRecover, item);
+            }
+        }
+    }
+
+    fn apply_cap(&mut self, key: Key) {
+        self.evict(key.sign, self.idle(key).into_iter().skip(self.cap(key)).collect());
     }
 
     fn recover_held(&mut self, way: Way, handle: Handle, item: usize) -> Answer {
@@ -407,7 +437,7 @@ impl Model {
         };
         let fits = self.fits(sign, item);
         if fits {
-            self.put(sign, item)
+            self.put(sign, item, true)
         } else {
             _ = self.set_origin(item, Origin::ByHand)
         }
@@ -424,36 +454,42 @@ impl Model {
     fn remove(&mut self, sign: usize) -> usize {
         let count = self.clear(sign);
         let rules = std::mem::take(&mut self.signs[sign]).rules;
-        let ours = self
-            .items
-            .values_mut()
-            .filter(|it| matches!(it.origin, Origin::Sign(it) if it == sign));
-        ours.for_each(|item| item.origin = Origin::Removed(rules.clone()));
+        for item in Vec::from_iter(self.items.keys().copied()) {
+            if self.origin(item) == Some(sign) {
+                let (mut owed, types) = (rules.clone(), self.types(item));
+                owed.retain(|setting, _| types.contains(&setting.0));
+                self.set_origin(item, Origin::Removed(owed));
+            }
+        }
         count
     }
 
     fn prewarm(&mut self, key: Key, goal: usize) -> usize {
+        self.prewarm_until(key, goal, |model| model.idle(key).len())
+    }
+
+    fn prewarm_until(&mut self, key: Key, goal: usize, count: impl Fn(&Self) -> usize) -> usize {
         self.signs[key.sign].is_known |= goal > 0;
         self.count_as_needed(key, goal);
-        self.fill(key, goal)
+        self.fill(key, goal, |model| goal.min(model.cap(key)).saturating_sub(count(model)))
     }
 
     /// Makes at most what is missing at the start, and stops at the first item that is not kept.
-    fn fill(&mut self, key: Key, goal: usize) -> usize {
-        let (sign, goal, mut added) = (key.sign, goal.min(self.cap(key)), 0);
-        for _ in self.idle(key).len()..goal {
+    fn fill(&mut self, key: Key, most: usize, missing: impl Fn(&Self) -> usize) -> usize {
+        let (sign, mut added) = (key.sign, 0);
+        for _ in 0..most.min(missing(self)) {
             let Some(item) = self.factory(key.ty) else { break };
             if !self.keeps(sign, item) {
                 self.discard(sign, item);
                 break;
             }
-            if self.idle(key).len() >= goal || !self.fits(sign, item) {
+            if missing(self) == 0 || !self.fits(sign, item) {
                 self.destroy(&self.rules(sign), item);
                 break;
             }
-            self.put(sign, item);
+            self.put(sign, item, false);
             added += 1;
-            if self.idle(key).len() == goal {
+            if missing(self) == 0 {
                 break;
             }
         }
@@ -475,7 +511,7 @@ impl Model {
             named.filter_map(|(setting, value)| Some(((key.ty, setting), (self.time, value?))));
         self.pools.insert(key, (rules.collect(), settings.grow_by));
         self.use_pool(key);
-        self.prewarm(key, settings.initial_size.unwrap_or(0));
+        self.prewarm_until(key, settings.initial_size.unwrap_or(0), |model| model.existing(key));
     }
 
     fn have_pool(&mut self, key: Key) {
@@ -489,11 +525,12 @@ impl Model {
         self.have_pool(key);
         let (mut new, sign) = (self.pools[&key].0.clone(), &mut self.signs[key.sign]);
         new.retain(|setting, rule| sign.rules.get(setting).is_none_or(|old| old.0 < rule.0));
-        sign.rules.extend(new.clone());
+        let mut firsts = new.clone();
+        firsts.retain(|setting, _| !sign.rules.contains_key(setting));
+        sign.rules.extend(new);
         sign.is_known = true;
-        let idle = self.idle(key);
-        idle.iter().for_each(|&item| _ = self.hook(&new, OnRecover, item));
-        self.evict(key.sign, idle.into_iter().skip(self.cap(key)).collect());
+        self.hook_late(&firsts, key);
+        self.apply_cap(key);
     }
 
     fn plan(&mut self, key: Key, goal: usize, keeps: bool) -> Answer {
@@ -553,7 +590,7 @@ impl Model {
             heaviest = gone.iter().map(|&item| self.bytes(sign, item)).fold(heaviest, usize::max);
             took_needed |= gone.iter().any(|&item| !self.is_unused(sign, item));
             left_unused |= left.iter().any(|&item| self.is_unused(sign, item));
-            self.signs[sign].was_trimmed |= self.evict(sign, gone) > 0;
+            self.evict(sign, gone);
         }
         let after = total(self);
         assert!(after <= budget && (after == before || after + heaviest > budget));
@@ -561,13 +598,12 @@ impl Model {
         before - after
     }
 
-    /// It may make an item in place of one that a trim took from the pool's initial size.
-    fn get_idle(&mut self, key: Key, seen: &Seen) -> Answer {
+    /// It makes an item if fewer exist than the pool's initial size.
+    fn get_idle(&mut self, key: Key) -> Answer {
         self.use_pool(key);
-        let size = self.setting(key, Setting::InitialSize).unwrap_or(0);
-        let makes =
-            self.signs[key.sign].was_trimmed && self.in_use(key) < size && seen.made > self.made;
-        self.take_and_hold(key, makes.into())
+        let size = self.setting(key, Setting::InitialSize).unwrap_or(0).min(self.cap(key));
+        let item = self.take_and_make(key, |model| (model.existing(key) < size).into());
+        self.hold(item)
     }
 
     /// The idle items that `for_each` and `retain` see: the owned ones of a class, then the shared.
@@ -594,7 +630,7 @@ impl Model {
                 let items: Vec<_> = (0..count).map(|_| self.take_by_pool(key)).collect();
                 return self.hold(items);
             }
-            GetIdle(key) => return self.get_idle(key, seen),
+            GetIdle(key) => return self.get_idle(key),
             Recycle(key) => _ = self.take(key, 1).map(|item| self.release(item)),
             Spawn(key, count) => {
                 let mut live = Vec::new();
@@ -624,8 +660,10 @@ impl Model {
             }
             UpcastIdle(ty, at) => {
                 let item = self.pick(at);
-                if self.release(item) == Recovered::Kept {
-                    self.upcast_idle(item, ty);
+                let class = self.items[&item].class;
+                self.release(item);
+                if class.is_shared() {
+                    self.learn(class, ty);
                 }
             }
             Recover(way, handle, _, at) => {

@@ -75,7 +75,7 @@ fn other_sizes_make_way_at_once_for_a_value_that_fits_the_bound_and_for_no_other
     drop([16; 2].map(take));
     assert_eq!((idle_megabytes(), stats(sign).idle), (31, 16));
     take(16).reserve_exact(27 * MB / 2);
-    assert_eq!((idle_megabytes(), stats(sign).idle), (27 + 3, 1 + 3));
+    assert_eq!((idle_megabytes(), stats(sign).idle), (27 + 4, 1 + 4));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn steady_use_of_mixed_sizes_allocates_nothing() {
         let texts = [0, 16, 3_000, 4_096, 4_097, 70_000, MB]
             .map(|len| Recycled::<String>::from(&text[..len]));
         let map: Recycled<HashMap<u32, u32>> = (0..700).map(|key| (key, key)).collect();
-        (texts.clone(), map.clone().into_iter().count(), text.parse::<Recycled<String>>())
+        (texts.clone(), map.into_iter().count(), text.parse::<Recycled<String>>())
     });
 }
 
@@ -133,10 +133,12 @@ fn steady_use_of_mixed_sizes_allocates_nothing() {
 fn the_report_and_a_trim_see_the_real_bytes() {
     let (_alone, sign) = (alone(), class_sign::<Vec<u16>>("words"));
     let fill = || drop([MB, 512].map(Recycled::<Vec<u16>>::with_capacity));
-    let bytes = 2 * (MB + 512 + size_of::<Vec<u16>>());
     fill();
-    assert_eq!((report().signs[0].idle_bytes, report().signs[0].types.len()), (bytes, 1));
-    assert!(growth(|| assert_eq!(trim_to_bytes(0), bytes)) < -(MB as isize));
+    // The small one is still in this thread's own list.
+    let (seen, mut freed) = (report().signs[0].idle_bytes, 0);
+    assert!((2 * MB..2 * MB + 512).contains(&seen), "{seen}");
+    assert!(growth(|| freed = trim_to_bytes(0)) < -(MB as isize));
+    assert!((seen + 1_024..seen + 2_048).contains(&freed), "{freed}");
     fill();
     assert_eq!(clear_by_sign(sign), 2);
 }
@@ -150,12 +152,16 @@ fn a_named_sign_keeps_any_size_up_to_the_bound_and_its_clones_are_its_own() {
         let _copy = chat.clone();
         assert_eq!(stats("chat").in_use, 2);
     });
-    let burst =
-        || drop([(); 50].map(|()| Bytes::take("chat")).map(|mut it| (it.reserve(MB), it).1));
+    let burst = || {
+        [(); 50].map(|()| Bytes::take("chat")).iter_mut().for_each(|bytes| bytes.reserve(MB));
+        stats("chat").idle
+    };
     laya_pool::Prewarm::new().owned("chat", 0, Vec::<u8>::new).run();
-    assert!((burst(), stats("chat").idle).1 == 31 && report().remarks.is_empty());
-    Pool::builder("chat", Vec::<u8>::new).build();
-    assert_eq!((burst(), stats("chat").idle).1, 50);
+    assert!(burst() == 31 && report().remarks.is_empty());
+    let pool = Pool::builder("chat", Vec::<u8>::new).build();
+    assert_eq!(burst(), 31);
+    pool.set_max_size(45);
+    assert_eq!(burst(), 45);
 }
 
 #[test]

@@ -36,7 +36,7 @@ for_both_kinds! {
             .initial_size(2).build();
         let mut items = Vec::new();
         pool.get_many(4, &mut items);
-        assert_eq!(log.take(), ["recover 7", "take 0", "destroy 7", "take 1", "take 2", "take 3"]);
+        assert_eq!(log.take(), ["take 0", "destroy 7", "take 1", "take 2", "take 3"]);
         assert_eq!(pool.recover_many(&mut items), 2);
         assert_eq!(log.take(), ["recover 0", "recover 1", "destroy 1", "recover 2", "recover 3", "destroy 3"]);
         assert_eq!((items.len(), counts(&sign), pool.stats().discarded, pool.stats().dropped), (0, (2, 0), 3, 0));

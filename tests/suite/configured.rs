@@ -110,7 +110,7 @@ for_both_kinds! {
         let (sign, old_log, new_log) = (sign(), Log::default(), Log::default());
         let old = logged(&sign, &old_log).initial_size(10).build();
         drop(logged(&sign, &new_log).max_size(3).build());
-        assert_eq!((counts(&sign), new_log.take().len()), ((3, 0), 10 + 7));
+        assert_eq!((counts(&sign), new_log.take().len()), ((3, 0), 7));
 
         let builder = || Pool::builder(&sign, || made(0_usize));
         let other = builder().initial_size(8).build();

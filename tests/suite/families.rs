@@ -57,14 +57,13 @@ fn the_report_says_of_a_trait_what_it_would_say_of_its_class() {
 }
 
 #[test]
-fn a_trait_counts_only_the_items_that_were_upcast_to_it_also_while_idle() {
+fn a_trait_counts_only_the_classes_that_were_upcast_to_it() {
     let pool = Pool::builder(sign(), || node(0_u8)).build();
-    let plain = Shared::new(1_u8);
-    recover(pool.sign(), &plain);
+    recover(pool.sign(), Shared::new(1_i8));
     recover(pool.sign(), node(2_u8));
     let _live = (pool.get(), pool.prewarm(1));
     assert_eq!((pool.stats().idle, pool.stats().total), (1, 2));
-    upcast!(plain => dyn Node);
+    node(3_i8);
     assert_eq!(get_pool_by_sign(pool.sign()).len_of::<dyn Node>(), 2);
 }
 

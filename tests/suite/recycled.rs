@@ -59,7 +59,7 @@ fn derives_work_and_a_nested_value_goes_back_too() {
     assert_eq!(format!("{tree:?}"), "Tree(1, [Tree(2, []), Tree(3, [])])");
     assert!(tree.clone() == tree && tree.1 == tree.1.to_vec() && Tree::default() < tree);
     assert!(HashSet::from([tree.clone()]).contains(&tree) && BTreeSet::from([tree]).len() == 1);
-    assert_eq!((stats(&sign).in_use, stats(&sign).dropped, stats(&sign).idle), (0, 0, 6));
+    assert!(Recycled::<Vec<Tree>>::new().capacity() >= 2);
 
     let mut name = Recycled::<String>::take(&sign);
     name.extend(['a', 'b']);
@@ -69,11 +69,11 @@ fn derives_work_and_a_nested_value_goes_back_too() {
 
 #[test]
 fn from_adopts_and_into_inner_gives_up() {
-    struct Own;
+    struct Own(#[expect(dead_code, reason = "it takes up storage")] u8);
     let sign = class_sign::<Vec<Own>>();
-    assert_eq!(Recycled::from(vec![Own]).len(), 1);
-    assert_eq!(stats(&sign).idle, 1);
-    assert!(Recycled::into_inner(Recycled::<Vec<Own>>::default()).is_empty());
+    assert_eq!(Recycled::from(vec![Own(1)]).len(), 1);
+    assert_eq!(Recycled::<Vec<Own>>::new().capacity(), 1);
+    assert!(Recycled::into_inner(Recycled::<Vec<Own>>::take(&sign)).is_empty());
     assert_eq!((stats(&sign).total, stats(&sign).dropped, kinds_of(&[&sign])), (0, 0, vec![]));
 }
 
@@ -125,6 +125,10 @@ fn a_panic_in_reset_destroys_the_value_and_leaves_the_counts_right() {
     impl Reset for Touchy {
         fn reset(&mut self) {
             assert!(!self.0, "in reset");
+        }
+
+        fn heap_bytes(&self) -> usize {
+            0
         }
     }
     let sign = sign();

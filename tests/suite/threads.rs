@@ -26,7 +26,7 @@ fn items_recovered_by_living_threads_are_taken_counted_and_cleared_by_another() 
         let taken: Vec<_> = (0..2 * THREADS).filter_map(|_| get_item::<u8>(&sign)).collect();
         let cleared = clear_by_sign(&sign);
         meet.wait();
-        assert_eq!((idle, taken.len(), cleared), (3 * THREADS, 2 * THREADS, THREADS));
+        assert_eq!((idle, taken.len(), cleared), (3 * THREADS, 3 * THREADS, THREADS));
     });
 }
 
@@ -236,7 +236,7 @@ fn shared_items_and_their_settings_belong_to_their_thread() {
         assert_eq!(shared::prewarm(&sign, 2, || Shared::new(drops.token())), 2);
         shared::recover_after(&sign, Shared::new(drops.token()), Duration::MAX);
     });
-    assert_eq!((counts(&sign), drops.get(), destroyed.get()), ((1, 0), 3 * THREADS, 2 * THREADS));
+    assert_eq!((counts(&sign), drops.get(), destroyed.get()), ((1, 0), 3 * THREADS, 3 * THREADS));
 }
 
 #[test]

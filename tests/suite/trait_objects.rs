@@ -123,20 +123,14 @@ fn a_node_made_by_hand_that_recovers_itself_is_found_whatever_else_has_missed() 
 }
 
 #[test]
-fn a_node_is_seen_as_its_class_and_as_each_trait_that_it_was_upcast_to() {
+fn a_node_is_seen_as_its_class_and_as_each_trait_that_any_of_its_class_was_upcast_to() {
     let sign = sign();
     let (node, plain) = (get_item_by_create_fn(&sign, prefab::<Orc>), Shared::<Orc>::default());
-    [&orc(&node), &plain]
-        .map(|orc| recover(&sign, orc))
-        .iter()
-        .for_each(|it| assert_eq!(*it, Recovered::Kept));
-    assert!(idle(&sign) == (1, 2) && get_item::<dyn Drawn>(&sign).is_none());
+    assert_eq!([&orc(&node), &plain].map(|orc| recover(&sign, orc)), [Recovered::Kept; 2]);
+    assert!(idle(&sign) == (2, 2) && get_item::<dyn Drawn>(&sign).is_none());
     let _ = upcast!(orc(&node).lease() => dyn Drawn);
-    assert!(get_item::<dyn Drawn>(&sign).unwrap().is(&node));
-    node.release();
+    assert!(get_item::<dyn Drawn>(&sign).unwrap().is(&plain));
     assert!(get_item::<Orc>(&sign).unwrap().is(&node) && get_item::<dyn Node>(&sign).is_none());
-    let _ = upcast!(plain.clone() => dyn Node);
-    assert!(get_item::<dyn Node>(&sign).unwrap().is(&plain));
 }
 
 #[test]

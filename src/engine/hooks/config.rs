@@ -1,0 +1,298 @@
+//! A builder collects a [`Draft`]. Building turns that into a [`Config`], which the pool's handles share.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::compiled::{Hooked, Hooks};
+use super::install::install;
+use super::settings::{Rule, Setting, cap_in, initial_size_in, merge};
+use crate::engine::home::address::{Address, Key};
+use crate::engine::home::place::{Entered, Want};
+use crate::engine::home::ticket::{Hold, Live};
+use crate::engine::life::addresses::{self, BySign};
+use crate::engine::life::cycle::{Destination, Rules, SetUp, Unfiled};
+use crate::engine::life::{recover, registry, take};
+use crate::engine::pool::stack::Label;
+use crate::engine::tools::item_type::{ItemType, TypeTag};
+use crate::engine::tools::serial::{AtomicSerial, Serial};
+use crate::engine::tools::site::Caller;
+use crate::engine::tools::span::span;
+use crate::engine::tools::sync::Mutex;
+use crate::engine::tools::warning::warn;
+use crate::engine::tools::{notice, text};
+use crate::engine::whole::top_up::{self, Goal};
+use crate::engine::whole::{clear, look};
+use crate::panics::Panics;
+use crate::stats::{Recovered, Stats};
+
+pub struct Draft<H: Hooked> {
+    pub name: Arc<str>,
+    item_type: ItemType,
+    create: Box<H::Factory>,
+    pub grow_by: usize,
+    pub is_private: bool,
+    rules: Vec<Rule<H>>,
+}
+
+impl<H: Hooked> Draft<H> {
+    pub fn new(name: &str, item_type: ItemType, create: Box<H::Factory>) -> Self {
+        Self {
+            name: name.into(),
+            item_type,
+            create,
+            grow_by: 1,
+            is_private: false,
+            rules: Vec::new(),
+        }
+    }
+
+    /// Hooks and checks add up. Any other setting replaces an earlier one.
+    pub fn add(&mut self, rule: Rule<H>) {
+        if !matches!(rule, Rule::Hook(..) | Rule::KeepIf(_)) {
+            self.rules.retain(|other| !other.is_same_setting(&rule));
+        }
+        self.rules.push(rule);
+    }
+
+    /// Adds the draft's settings to the pool's, and makes the items that `initial_size` lacks.
+    pub fn build(self) -> H::Counted<Config<H>> {
+        let (serial, of) = (Serial::next(), self.item_type.tag());
+        let settings: Vec<_> =
+            self.rules.into_iter().map(|rule| Setting { of, serial, rule }).collect();
+        let (hooks, size) = (Hooks::new(settings.clone(), Vec::new()), initial_size_in(&settings));
+        let sign = if self.is_private { unused_sign(&self.name) } else { self.name.clone() };
+        let config = Config {
+            sign_hash: text::hash(&sign),
+            sign,
+            private_name: self.is_private.then_some(self.name),
+            item_type: self.item_type,
+            sign_id: AtomicSerial::new(serial),
+            create: self.create,
+            grow_by: self.grow_by,
+            take_rules: hooks.take_rules.filter(|_| !hooks.has_keep_if),
+            hooks,
+            settings: Mutex::new(settings),
+        };
+        top_up::check(&config.sign, size.max(config.grow_by), || config.cap());
+        config.hold_installed();
+        top_up::run(&config.key(), Goal::Existing(size), &mut &*config.create);
+        H::counted(config)
+    }
+}
+
+fn unused_sign(label: &str) -> Arc<str> {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    loop {
+        let sign = format!("{label} (private {})", NEXT.fetch_add(1, Relaxed));
+        if !registry::knows(&sign) {
+            return sign.into();
+        }
+    }
+}
+
+pub struct Config<H: Hooked> {
+    pub sign: Arc<str>,
+    sign_hash: u64,
+    pub private_name: Option<Arc<str>>,
+    pub item_type: ItemType,
+    /// The id that the sign had when these settings were installed. A removal ends that id, so the next
+    /// use of a handle installs them again.
+    sign_id: AtomicSerial,
+    pub create: Box<H::Factory>,
+    grow_by: usize,
+    /// The hooks of this build. While the pool has no others, running this copy spares a lock and two
+    /// atomic operations.
+    hooks: Hooks<H>,
+    /// Their name, if they have a take hook and no `keep_if`.
+    take_rules: Option<Serial>,
+    /// The settings of this build, with any cap that a handle has set since.
+    settings: Mutex<Vec<Setting<H>>>,
+}
+
+impl<H: Hooked> Address<H> for Config<H> {
+    #[inline]
+    fn hint(&self, tag: TypeTag) -> Option<H::Ptr> {
+        addresses::hint::<H>(&self.sign, self.sign_hash, tag)
+    }
+
+    #[inline]
+    fn names(&self, label: &Label) -> bool {
+        label.sign_id == self.sign_id.get()
+    }
+
+    fn look_up(&self, item_type: ItemType) -> Option<H::Ptr> {
+        let hold = Key::<H>::new(&BySign(&self.sign), self.item_type).hold()?;
+        if !self.names(hold.lock().label()) {
+            self.install(&hold);
+        }
+        Address::<H>::look_up(&BySign(&self.sign), item_type)
+    }
+
+    fn own_rules(&self) -> Option<H::Rules> {
+        Some(self.hooks.fork())
+    }
+}
+
+impl<H: Hooked> Config<H> {
+    #[inline]
+    fn key(&self) -> Key<'_, H> {
+        Key::new(self, self.item_type)
+    }
+
+    /// Adds this build's settings to those of its pool.
+    pub fn install(&self, hold: &Hold<H>) {
+        let mut pool = hold.lock();
+        let was_tended = pool.books.is_tended();
+        pool.books.is_built = true;
+        if self.private_name.is_some() {
+            pool.books.private_name.clone_from(&self.private_name);
+        }
+        drop(pool);
+        let settings = self.settings.lock().clone();
+        Panics::defer(|panics| install(hold.ptr(), &settings, panics));
+        if let Some(id) = hold.lock().label().sign_id {
+            self.sign_id.set(Some(id));
+        }
+        if !was_tended && !H::IS_SHARED {
+            notice::give(Some(&self.sign));
+        }
+    }
+
+    fn hold_installed(&self) {
+        if let Some(hold) = Key::new(&BySign(&self.sign), self.item_type).hold() {
+            self.install(&hold);
+        }
+    }
+
+    /// Tells whether `pool` serves this sign, and the sign has these settings.
+    #[inline]
+    pub fn is_installed_in(&self, pool: &H::Ptr) -> bool {
+        self.names(&H::enter(pool, Want::Room).stack().label)
+    }
+
+    /// Returns the cap that a pre-warm through this handle would meet. Asking registers nothing.
+    pub fn cap(&self) -> usize {
+        let pool = H::read(|table| table.find(&self.sign, self.item_type.tag()).cloned()).flatten();
+        let is_installed = pool.is_some_and(|pool| self.is_installed_in(&pool));
+        let pending = cap_in(&self.settings.lock()).filter(|_| !is_installed);
+        pending.unwrap_or_else(|| top_up::cap_at::<H>(&self.sign, self.item_type))
+    }
+
+    pub fn set_max_size(&self, count: usize) {
+        let (of, rule) = (self.item_type.tag(), Rule::max_size(count));
+        let mut settings = self.settings.lock();
+        *settings = merge(&settings, &[Setting { of, serial: Serial::next(), rule }]);
+        drop(settings);
+        self.hold_installed();
+    }
+
+    pub fn prewarm(&self, count: usize) -> usize {
+        top_up::check(&self.sign, count, || self.cap());
+        top_up::run(&self.key(), Goal::Idle(count), &mut &*self.create)
+    }
+
+    pub fn clear(&self) -> usize {
+        clear::clear_type(&self.sign, self.item_type.tag(), H::IS_SHARED)
+    }
+
+    pub fn stats(&self) -> Stats {
+        look::stats_of_type(&self.sign, self.item_type.tag(), H::IS_SHARED)
+    }
+
+    /// The take's shortcut, with this build's take hook. `item_type` is the pool's, as a constant.
+    #[inline(always)]
+    pub fn pop(
+        &self,
+        item_type: ItemType,
+        is_ready: impl Fn(&H::Item) -> bool,
+        set_up: SetUp<'_, H>,
+    ) -> Option<Live<H>> {
+        let live = take::pop(self, item_type, self.take_rules, is_ready)?;
+        if self.take_rules.is_none() {
+            Some(live)
+        } else {
+            self.hooks.hand_out(H::begin(live), set_up)
+        }
+    }
+
+    /// Takes an item, or makes one after the further ones that `grow_by` asks for.
+    #[cold]
+    pub fn take(&self, set_up: SetUp<'_, H>, caller: Caller) -> Option<Live<H>> {
+        let mut make = || {
+            top_up::run(
+                &self.key(),
+                Goal::More(self.grow_by.saturating_sub(1)),
+                &mut &*self.create,
+            );
+            Some((self.create)())
+        };
+        H::take(&self.key(), Some(&mut make), set_up, caller)
+    }
+
+    /// Takes an item, or makes one if fewer exist than the pool's `initial_size`.
+    #[cold]
+    pub fn take_idle(&self, caller: Caller) -> Option<Live<H>> {
+        let key = self.key();
+        H::take(&key, None, &mut |_| (), caller).or_else(|| {
+            let mut hold = key.hold()?;
+            let size = hold.lock().books.initial_size;
+            let item = top_up::claim_missing(&mut hold, size).then(|| {
+                span!("create", self.sign);
+                (self.create)()
+            })?;
+            Some(take::admit(&key, item, Some(&mut hold), &mut |_| (), caller))
+        })
+    }
+
+    /// Tells whether an item of `origin` belongs to another sign, and warns if so.
+    #[inline]
+    pub fn refuses(&self, origin: Option<&H::Ptr>) -> bool {
+        origin.is_some_and(|pool| !self.is_installed_in(pool) && self.warn_if_foreign(pool))
+    }
+
+    #[cold]
+    fn warn_if_foreign(&self, origin: &H::Ptr) -> bool {
+        let Some(sign) = H::sign(origin).filter(|sign| *sign != self.sign) else { return false };
+        // Like any other use of the handle, this reinstalls its settings after a removal.
+        self.key().hold();
+        let (own, name) = (&self.sign, self.item_type.name());
+        warn(own, format_args!("pool {own:?} refused a {name} that belongs to {sign:?}"));
+        true
+    }
+
+    /// Recovers an item of the class `class`. Another sign's item goes back to that sign.
+    #[inline(always)]
+    pub fn recover(&self, class: ItemType, live: Live<H>) -> Recovered {
+        let own_rules = self.hooks.recover_rules;
+        if own_rules.is_some()
+            && live.ticket.pool().is_some_and(|it| H::recover_rules(it) == own_rules)
+        {
+            return self.hooks.recover(Some(&Key::new(self, class)), live, None);
+        }
+        match recover::put(live, class, None, |label| self.names(label)) {
+            Ok(()) => Recovered::Kept,
+            Err(unfiled) => self.recover_slowly(class, unfiled),
+        }
+    }
+
+    #[cold]
+    fn recover_slowly(&self, class: ItemType, Unfiled { live, rules }: Unfiled<H>) -> Recovered {
+        if let Some(rules) = rules {
+            return H::rules(&rules).recover(Some(&Key::new(self, class)), live, None);
+        }
+        if self.refuses(live.ticket.pool()) {
+            H::recover(Destination::Origin, class, live);
+            return Recovered::Foreign;
+        }
+        recover::try_recover(&Key::new(self, class), live, None)
+            .unwrap_or_else(recover::discard_without_hooks)
+    }
+}
+
+impl<H: Hooked> Drop for Config<H> {
+    fn drop(&mut self) {
+        if self.private_name.is_some() {
+            clear::remove(&self.sign);
+        }
+    }
+}

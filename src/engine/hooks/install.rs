@@ -1,0 +1,100 @@
+//! Putting settings into effect, in a pool and on the items that it has already.
+
+use super::compiled::{Hooked, Hooks};
+use super::settings::{Setting, cap_in, initial_size_in, merge};
+use crate::engine::life::destroy::Evicted;
+use crate::engine::life::traits;
+use crate::engine::pool::plain::Pool;
+use crate::engine::whole::clear::truncate_pool;
+use crate::engine::whole::visit::Visit;
+use crate::panics::Panics;
+
+pub fn hooks_in<H: Hooked>(rules: Option<&H::Rules>) -> Option<&Hooks<H>> {
+    H::rules(rules?).downcast_ref()
+}
+
+/// The settings that builds of the pool's own type have made.
+fn own_settings<H: Hooked>(pool: &Pool<H>) -> Vec<Setting<H>> {
+    let all = hooks_in::<H>(pool.stack.rules.as_ref()).into_iter().flat_map(|it| &it.settings);
+    all.filter(|setting| setting.of == pool.label().tag).cloned().collect()
+}
+
+/// Adds `new` to the settings of a pool that a ticket or a hold keeps. Those of a trait then apply to
+/// its classes too.
+pub fn install<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
+    renew_hooks(ptr, new, panics);
+    let (mut pool, mut evicted) = (H::lock(ptr), Evicted::default());
+    let cap = cap_in(&own_settings(&pool)).unwrap_or(pool.books.cap);
+    pool.set_cap(cap);
+    if pool.idle() > cap {
+        truncate_pool(&mut *pool, cap, &mut evicted);
+    }
+    drop(pool);
+    evicted.destroy(panics);
+    spread::<H>(ptr, panics);
+}
+
+/// Makes the settings of a trait apply to all of its classes under the sign.
+pub fn spread<H: Hooked>(of_trait: &H::Ptr, panics: &mut Panics) {
+    let classes: Vec<_> = traits::members(&H::lock(of_trait)).cloned().collect();
+    classes.iter().for_each(|class| renew_hooks::<H>(class, &[], panics));
+    apply_cap_of_trait::<H>(of_trait, panics);
+}
+
+/// Destroys the newest idle items of a trait, as far as they are over its cap.
+pub fn apply_cap_of_trait<H: Hooked>(of_trait: &H::Ptr, panics: &mut Panics) {
+    let (mut pool, mut evicted) = (H::lock(of_trait), Evicted::default());
+    if let excess @ 1.. = traits::sum(&pool, Pool::idle).saturating_sub(pool.books.cap) {
+        traits::split_at_newest(&mut pool, excess, |class, older| {
+            truncate_pool(class, older, &mut evicted);
+        });
+    }
+    drop(pool);
+    evicted.destroy(panics);
+}
+
+/// Idle items that are owed a hook or a weight leave under the lock that sets the hooks, so that no
+/// take can get one first.
+fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
+    let mut pool = H::lock(ptr);
+    if !pool.label().is_open() {
+        return;
+    }
+    let (mut settings, mut capped_traits) = (merge(&own_settings(&pool), new), Vec::new());
+    pool.books.initial_size = initial_size_in(&settings);
+    let (of_traits, mut cap_of_traits) = (traits::of_class(&pool), usize::MAX);
+    if !of_traits.is_empty() {
+        // Counting a trait's classes locks this one too. They are all on one thread.
+        drop(pool);
+        for ptr in of_traits {
+            let of_trait = H::lock(&ptr);
+            settings.extend(own_settings(&of_trait));
+            cap_of_traits = cap_of_traits.min(of_trait.books.cap);
+            if of_trait.books.cap < usize::MAX && traits::members(&of_trait).count() > 1 {
+                capped_traits.push(ptr.clone());
+            }
+        }
+        pool = H::lock(ptr);
+    }
+    let hooks = Hooks::new(settings, capped_traits);
+    let owed = hooks.added_since(hooks_in::<H>(pool.stack.rules.as_ref()));
+    let visit = owed.map(|owed| {
+        let start = if owed.has_weigh { 0 } else { pool.books.fresh };
+        Visit::start(ptr, &mut pool, start..usize::MAX)
+    });
+    (pool.books.has_keep_if, pool.books.is_weighed) = (hooks.has_keep_if, hooks.has_weigh);
+    let label = pool.label_mut();
+    (label.take_rules, label.recover_rules) = (hooks.take_rules, hooks.recover_rules);
+    let old = pool.stack.rules.replace(H::to_rules(hooks));
+    drop(pool);
+    if let Some(visit) = visit {
+        let mut evicted = Evicted::default();
+        visit.end(&mut evicted, panics);
+        evicted.destroy(panics);
+    }
+    let mut pool = H::lock(ptr);
+    pool.books.cap_of_traits = cap_of_traits;
+    pool.watch();
+    drop(pool);
+    panics.drop(old);
+}

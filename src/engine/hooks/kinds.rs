@@ -1,0 +1,149 @@
+//! What differs between the hooks of the two kinds of item.
+//!
+//! A hook needs its item to itself. If a shared item is borrowed when a hook is due, the hook waits in
+//! the item's marker, and runs when the last borrow ends.
+
+use std::rc::{self, Rc};
+use std::sync::{self, Arc};
+
+use super::compiled::{Hooked, Hooks, judge};
+use super::install::hooks_in;
+use super::settings::Closures;
+use crate::engine::global::Global;
+use crate::engine::home::place::Home;
+use crate::engine::life::cycle::{Step, Verdict};
+use crate::engine::life::destroy::destroy;
+use crate::engine::local::node::{AnyNode, Local, Marker, Owed, Settle};
+use crate::engine::tools::chain;
+use crate::panics::Panics;
+
+impl Closures for Global {
+    type Factory = dyn Fn() -> Self::Item + Send + Sync;
+    type Edit = dyn Fn(&mut Self::Item) + Send + Sync;
+    type Look<R: 'static> = dyn Fn(&Self::Item) -> R + Send + Sync;
+    type Counted<T: ?Sized + 'static> = Arc<T>;
+    type Weak<T: 'static> = sync::Weak<T>;
+
+    fn counted<T: 'static>(value: T) -> Arc<T> {
+        Arc::new(value)
+    }
+
+    fn downgrade<T: 'static>(counted: &Arc<T>) -> sync::Weak<T> {
+        Arc::downgrade(counted)
+    }
+
+    fn upgrade<T: 'static>(weak: &sync::Weak<T>) -> Option<Arc<T>> {
+        weak.upgrade()
+    }
+}
+
+impl Hooked for Global {
+    #[inline]
+    fn to_rules(hooks: Hooks<Self>) -> Self::Rules {
+        Arc::new(Box::new(hooks))
+    }
+}
+
+impl Closures for Local {
+    type Factory = dyn Fn() -> Self::Item;
+    type Edit = dyn Fn(&mut Self::Item);
+    type Look<R: 'static> = dyn Fn(&Self::Item) -> R;
+    type Counted<T: ?Sized + 'static> = Rc<T>;
+    type Weak<T: 'static> = rc::Weak<T>;
+
+    fn counted<T: 'static>(value: T) -> Rc<T> {
+        Rc::new(value)
+    }
+
+    fn downgrade<T: 'static>(counted: &Rc<T>) -> rc::Weak<T> {
+        Rc::downgrade(counted)
+    }
+
+    fn upgrade<T: 'static>(weak: &rc::Weak<T>) -> Option<Rc<T>> {
+        weak.upgrade()
+    }
+}
+
+impl Hooked for Local {
+    #[inline]
+    fn to_rules(hooks: Hooks<Self>) -> Self::Rules {
+        Rc::new(hooks)
+    }
+
+    #[inline]
+    fn postpone(item: &Self::Item, hooks: &Hooks<Self>, step: Step) -> bool {
+        let is_borrowed = item.is_borrowed();
+        if is_borrowed {
+            owe(item.marker(), hooks, step);
+        }
+        is_borrowed
+    }
+}
+
+#[cold]
+fn owe(marker: &Marker, hooks: &Hooks<Local>, step: Step) {
+    let owed = Owed { hooks: Rc::clone(&hooks.0) as _, step, life: marker.life(), next: None };
+    let first = match marker.owed.take() {
+        None => owed,
+        Some(mut first) => {
+            let mut end = &mut first.next;
+            while let Some(later) = end {
+                end = &mut later.next;
+            }
+            *end = Some(Box::new(owed));
+            first
+        }
+    };
+    marker.owed.set(Some(first));
+    if !marker.owes_hooks.replace(true) {
+        marker.on_borrow_end.set(Some(run_all_owed));
+    }
+}
+
+fn run_all_owed(marker: &Marker) {
+    let mut node = marker.node();
+    Panics::defer(|panics| {
+        let Some(_link) = chain::enter() else {
+            return chain::queue(Box::new(move |_| drop(Settle(node.marker()))), panics);
+        };
+        while !node.is_borrowed() {
+            marker.on_borrow_end.set(None);
+            let Some(mut owed) = marker.owed.take() else { return marker.owes_hooks.set(false) };
+            marker.owed.set(owed.next.take().map(|next| *next));
+            run_owed(marker, &mut node, owed, panics);
+            marker.on_borrow_end.set(Some(run_all_owed));
+        }
+    });
+}
+
+fn run_owed(marker: &Marker, node: &mut Rc<dyn AnyNode>, owed: Owed, panics: &mut Panics) {
+    let Ok(hooks) = owed.hooks.downcast().map(Hooks::<Local>) else { return };
+    // The item has had its place in the pool so far, and loses it if it is refused. In a removed pool
+    // it has none, so `keep_if` has nothing to decide.
+    let ptr =
+        marker.pool().filter(|ptr| owed.step == Step::Recover && ptr.borrow().label().is_open());
+    let rules = ptr.as_ref().and_then(|ptr| ptr.borrow().stack.rules.clone());
+    let verdict = judge::<Local>(node, panics, |node| {
+        // A factory may have put the item back in use since the pool let it go.
+        if owed.step != Step::Destroy || marker.is_let_go() {
+            hooks.run_now(node, owed.step);
+        }
+        hooks_in::<Local>(rules.as_ref()).map_or(Verdict::Accept(0), |current| current.vet(node))
+    });
+    panics.drop(hooks);
+    let Some(ptr) = ptr.filter(|_| marker.life() == owed.life && verdict != Verdict::Accept(0))
+    else {
+        return;
+    };
+    let mut pool = Local::lock(&ptr);
+    let Some(at) = marker.place_in(&pool) else { return };
+    if let Verdict::Accept(bytes) = verdict {
+        let idle = pool.idle();
+        pool.books.weights.set(at, idle, bytes);
+    } else {
+        let item = pool.withdraw(at);
+        pool.books.history.refuse();
+        drop(pool);
+        destroy::<Local>(item, rules.as_ref(), panics);
+    }
+}

@@ -1,0 +1,279 @@
+//! The home of shared items: a table on each thread, and pools in `RefCell`s.
+
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::ops::DerefMut;
+use std::rc::Rc;
+
+use super::classes::Class;
+use super::node::{Local, Marker, Ptr, Settle};
+use crate::engine::home::address::Key;
+use crate::engine::home::hints::{self, Hints};
+use crate::engine::home::place::{EarlyMisses, EditMisses, Entered, Home, Want};
+use crate::engine::home::table::Table;
+use crate::engine::home::ticket::{self, Live, Ticket};
+use crate::engine::life::cycle::{Destination, Life, Lifecycle, Make, Rules, SetUp, Unfiled};
+use crate::engine::life::destroy::Evicted;
+use crate::engine::life::{recover, registry, take};
+use crate::engine::pool::plain::{Departure, Pool};
+use crate::engine::pool::stack::Stack;
+use crate::engine::tools::item_type::{ItemType, TypeTag};
+use crate::engine::tools::serial::Serial;
+use crate::engine::tools::site::Caller;
+use crate::panics::Panics;
+use crate::stats::Recovered;
+
+/// The parts share one thread-local, since some platforms free those without a destructor before
+/// the others.
+struct Registry {
+    /// They are on the heap, so that only a thread with shared items pays for them.
+    hints: OnceCell<Box<Hints<Ptr, 1024>>>,
+    table: RefCell<Table<Ptr>>,
+    early_misses: RefCell<EarlyMisses>,
+}
+
+thread_local! {
+    static REGISTRY: Registry = const {
+        Registry {
+            hints: OnceCell::new(),
+            table: RefCell::new(Table::new()),
+            early_misses: RefCell::new(EarlyMisses::new()),
+        }
+    };
+}
+
+impl Drop for Registry {
+    fn drop(&mut self) {
+        let mut evicted = Evicted::default();
+        let table = self.table.get_mut();
+        table.all().for_each(|entry| registry::close::<Local>(&entry.pool, &mut evicted));
+        // A panic that left a thread-local's destructor would abort the process, so none is resumed.
+        evicted.destroy(&mut Panics::default());
+    }
+}
+
+impl Entered<Local> for RefMut<'_, Pool<Local>> {
+    #[inline]
+    fn stack(&mut self) -> &mut Stack<Local> {
+        &mut self.stack
+    }
+
+    #[inline]
+    fn whole(&mut self) -> Option<&mut Pool<Local>> {
+        self.settle();
+        Some(self)
+    }
+}
+
+impl Home for Local {
+    #[inline]
+    fn try_enter(pool: &Ptr) -> Option<impl Entered<Self>> {
+        pool.try_borrow_mut().ok()
+    }
+
+    #[inline]
+    fn enter(pool: &Ptr, _: Want) -> impl Entered<Self> {
+        pool.borrow_mut()
+    }
+
+    fn lock(pool: &Ptr) -> impl DerefMut<Target = Pool<Self>> {
+        let mut pool = pool.borrow_mut();
+        pool.settle();
+        pool
+    }
+
+    #[inline]
+    fn recover_rules(pool: &Ptr) -> Option<Serial> {
+        pool.borrow().label().recover_rules
+    }
+
+    fn allocate() -> Ptr {
+        Rc::new(RefCell::new(Pool::new()))
+    }
+
+    /// A hint would keep the pool's memory.
+    fn free(pool: &Ptr) {
+        _ = REGISTRY.try_with(|registry| {
+            if let Some(hints) = registry.hints.get() {
+                hints.retain(|other| !Rc::ptr_eq(other, pool));
+            }
+        });
+    }
+
+    fn read<R>(look: impl FnOnce(&Table<Ptr>) -> R) -> Option<R> {
+        REGISTRY.try_with(|registry| look(&registry.table.borrow())).ok()
+    }
+
+    fn write<R>(edit: impl FnOnce(&mut Table<Ptr>) -> R) -> Option<R> {
+        REGISTRY.try_with(|registry| edit(&mut registry.table.borrow_mut())).ok()
+    }
+
+    fn early_misses(edit: EditMisses<'_>) {
+        _ = REGISTRY.try_with(|registry| edit(&mut registry.early_misses.borrow_mut()));
+    }
+
+    #[inline]
+    fn hint(hash: u64) -> Option<Ptr> {
+        REGISTRY.try_with(move |registry| registry.hints.get()?.get(hash)).ok()?
+    }
+
+    fn set_hint(hash: u64, pool: &Ptr) {
+        /// The hints pass through the stack, which the caller's frame should not make room for.
+        #[cold]
+        #[inline(never)]
+        fn make<const N: usize>() -> Box<Hints<Ptr, N>> {
+            Box::new(const { Hints::new() })
+        }
+        _ = REGISTRY.try_with(|registry| registry.hints.get_or_init(make).set(hash, pool.clone()));
+    }
+
+    #[cold]
+    fn refresh_hint(hash: u64, sign: &str, tag: TypeTag) -> Option<Ptr> {
+        hints::refresh::<Self>(hash, sign, tag)
+    }
+
+    fn depart(pool: Ptr, caller: Caller, why: Departure) {
+        ticket::depart::<Self>(&pool, caller, why);
+    }
+}
+
+impl Lifecycle for Local {
+    #[inline]
+    fn rules(rules: &Self::Rules) -> &dyn Rules<Self> {
+        &**rules
+    }
+
+    fn size(item: &Self::Item) -> usize {
+        item.value_size()
+    }
+
+    #[inline]
+    fn is_ready(item: &Self::Item) -> bool {
+        item.is_ready()
+    }
+
+    #[inline]
+    fn life(item: &Self::Item) -> Life {
+        item.marker().life()
+    }
+
+    #[inline]
+    fn settle(item: &Self::Item) {
+        drop(Settle(item.marker()));
+    }
+
+    fn begin(Live { ticket, item }: Live<Self>) -> Live<Self> {
+        let marker = item.marker();
+        if !marker.is_live() {
+            marker.life.set(marker.life().next());
+        }
+        marker.pool.set(ticket.pool().cloned());
+        marker.ticket.set(ticket);
+        Live { ticket: Ticket::NONE, item }
+    }
+
+    fn end(item: &Self::Item, _: Ticket<Self>) -> Option<Ticket<Self>> {
+        item.marker().is_live().then(|| item.marker().end().ticket)
+    }
+
+    fn reclaim(item: &Self::Item) {
+        let marker = item.marker();
+        if !marker.is_live() {
+            withdraw(marker);
+            marker.life.set(marker.life().next());
+            marker.is_let_go.set(false);
+        }
+        marker.pool.set(None);
+        marker.ticket.replace(Ticket::NONE).end(Departure::Moved);
+    }
+
+    fn file(item: &Self::Item, pool: &Ptr) {
+        item.marker().pool.set(Some(Rc::clone(pool)));
+    }
+
+    fn let_go(item: &Self::Item) {
+        item.marker().is_let_go.set(true);
+    }
+
+    fn is_let_go(item: &Self::Item) -> Option<bool> {
+        Some(item.marker().is_let_go())
+    }
+
+    fn stamp(item: &Self::Item) -> u64 {
+        item.marker().stamp.get()
+    }
+
+    #[inline]
+    fn restamp(item: &Self::Item) {
+        item.marker().restamp();
+    }
+
+    fn class(item: &Self::Item) -> Option<ItemType> {
+        Some(item.marker().class.item_type)
+    }
+
+    fn has_cast(class: TypeTag, of_trait: TypeTag) -> bool {
+        Class::find(class).is_some_and(|class| class.has_cast(of_trait))
+    }
+
+    #[inline]
+    fn newest_class(
+        of_trait: &Ptr,
+        tag: TypeTag,
+        is_ready: impl Fn(&Self::Item) -> bool,
+    ) -> Option<Ptr> {
+        let of_trait = of_trait.borrow();
+        // Stamps start at 1.
+        let (mut newest, mut newest_stamp) = (None, 0);
+        for class in &of_trait.classes {
+            let pool = class.borrow();
+            let Some(item) = pool.stack.items.iter().rfind(|item| is_ready(item)) else { continue };
+            let marker = item.marker();
+            if marker.stamp.get() > newest_stamp && marker.class.has_cast(tag) {
+                (newest, newest_stamp) = (Some(class), marker.stamp.get());
+            }
+        }
+        newest.cloned()
+    }
+
+    fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Ptr> {
+        registry::open::<Self>(sign, item_type, may_open)
+    }
+
+    fn take(
+        key: &Key<'_, Self>,
+        make: Make<'_, Self>,
+        set_up: SetUp<'_, Self>,
+        caller: Caller,
+    ) -> Option<Live<Self>> {
+        take::take(key, make, set_up, caller)
+    }
+
+    #[cold]
+    fn recover_slowly(to: Destination<'_>, item_type: ItemType, item: Unfiled<Self>) -> Recovered {
+        recover::recover_slowly(to, item_type, item)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn pop_by_sign(
+        sign: &str,
+        item_type: ItemType,
+        is_ready: fn(&Self::Item) -> bool,
+    ) -> Option<Live<Self>> {
+        take::pop_by_sign(sign, item_type, is_ready)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered {
+        recover::recover(to, item_type, live)
+    }
+}
+
+/// Removes an item from the pool that it waits in, and returns that pool.
+pub fn withdraw(marker: &Marker) -> Option<Ptr> {
+    let ptr = marker.pool()?;
+    let mut pool = Local::lock(&ptr);
+    let at = marker.place_in(&pool)?;
+    // The caller has another handle, so this runs no destructor.
+    drop((pool.withdraw(at), pool));
+    Some(ptr)
+}

@@ -1,0 +1,37 @@
+//! Telling the user of a call that did not do what it was asked.
+
+use std::fmt;
+use std::io::Write;
+use std::panic::Location;
+
+use super::ledger::Ledger;
+use super::sync::{Mutex, global};
+
+// For each sign, the places in this crate whose warning has been printed.
+global! { static PRINTED: Mutex<Ledger<&'static Location<'static>>> = Mutex::new(Ledger::new()); }
+
+/// Logs a warning about `sign`. A newcomer has set up no logger, so a debug build then prints it,
+/// once for each sign. A logger is user code, so the caller must hold no lock.
+#[cold]
+#[track_caller]
+pub fn warn(sign: &str, message: fmt::Arguments<'_>) {
+    log::warn!("{message}");
+    if cfg!(debug_assertions) && !has_logger() && is_first(sign, Location::caller()) {
+        // `eprintln!` would panic if the stream is closed.
+        _ = writeln!(std::io::stderr(), "laya-pool: {message}");
+    }
+}
+
+fn has_logger() -> bool {
+    log::max_level() != log::LevelFilter::Off
+        || log::logger().enabled(&log::Metadata::builder().level(log::Level::Error).build())
+}
+
+fn is_first(sign: &str, place: &'static Location<'static>) -> bool {
+    let mut printed = PRINTED.lock();
+    let is_first = !printed.notes(sign).any(|other| *other == place);
+    if is_first {
+        printed.add(sign, place);
+    }
+    is_first
+}
