@@ -104,7 +104,7 @@ pub struct Config<H: Hooked> {
     /// atomic operations.
     hooks: Hooks<H>,
     /// Their name, if they have a take hook and no `keep_if`.
-    take_rules: Option<Serial>,
+    pub take_rules: Option<Serial>,
     /// The settings of this build, with any cap that a handle has set since.
     settings: Mutex<Vec<Setting<H>>>,
 }
@@ -199,20 +199,10 @@ impl<H: Hooked> Config<H> {
         look::stats_of_type(&self.sign, self.item_type.tag(), H::IS_SHARED)
     }
 
-    /// The take's shortcut, with this build's take hook. `item_type` is the pool's, as a constant.
-    #[inline(always)]
-    pub fn pop(
-        &self,
-        item_type: ItemType,
-        is_ready: impl Fn(&H::Item) -> bool,
-        set_up: SetUp<'_, H>,
-    ) -> Option<Live<H>> {
-        let live = take::pop(self, item_type, self.take_rules, is_ready)?;
-        if self.take_rules.is_none() {
-            Some(live)
-        } else {
-            self.hooks.hand_out(H::begin(live), set_up)
-        }
+    /// Runs this build's take hook on an item from the take's shortcut.
+    #[inline]
+    pub fn hand_out(&self, live: Live<H>, set_up: SetUp<'_, H>) -> Option<Live<H>> {
+        self.hooks.hand_out(H::begin(live), set_up)
     }
 
     /// Takes an item, or makes one after the further ones that `grow_by` asks for.
