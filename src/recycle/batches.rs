@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::account::{Account, Size};
 use crate::engine::global::Global;
-use crate::engine::home::address::Key;
+use crate::engine::home::address::{Address, Key};
 use crate::engine::life::addresses::{ByKnownSign, BySign};
 use crate::engine::life::destroy::Evicted;
 use crate::engine::pool::plain::Pool;
@@ -48,12 +48,12 @@ impl<T: Send + 'static> Batches<T> {
     const TYPE: ItemType = ItemType::of::<Batch<T>>();
 
     /// Moves `values` to the pool.
-    pub fn put(&self, size: Size, values: impl Iterator<Item = Idle<T>>) {
-        Key::<Global>::new(&BySign(&self.sign), Self::TYPE).with_pool(|_, pool| {
+    pub fn put(&self, size: Size, mut values: impl Iterator<Item = Idle<T>>) {
+        with_pool(&BySign(&self.sign), Self::TYPE, &mut |pool| {
             let new = || Box::new(Batch { size: None, values: Vec::new() });
             let mut batch = Self::withdraw(pool, None).unwrap_or_else(new);
             batch.size = Some(size);
-            batch.values.extend(values);
+            batch.values.extend(&mut values);
             self.add(pool, batch);
             self.account.waiting.add(size);
         });
@@ -69,7 +69,7 @@ impl<T: Send + 'static> Batches<T> {
             list.append(&mut batch.values);
             self.add(pool, batch);
         };
-        if self.with_pool(take).is_none() {
+        if !self.with_pool(take) {
             self.account.waiting.remove(size);
         }
     }
@@ -98,8 +98,8 @@ impl<T: Send + 'static> Batches<T> {
     }
 
     /// Looking registers nothing.
-    fn with_pool<R>(&self, job: impl FnOnce(&mut Pool<Global>) -> R) -> Option<R> {
-        Key::<Global>::new(&ByKnownSign(&self.sign), Self::TYPE).with_pool(|_, pool| job(pool))
+    fn with_pool(&self, mut job: impl FnMut(&mut Pool<Global>)) -> bool {
+        with_pool(&ByKnownSign(&self.sign), Self::TYPE, &mut job)
     }
 
     fn size_of(item: &Box<dyn std::any::Any + Send>) -> Option<Size> {
@@ -119,4 +119,13 @@ impl<T: Send + 'static> Batches<T> {
         let sum = pool.books.surplus_bytes(pool.idle(), size_of::<Batch<T>>());
         pool.books.share.get_or_insert_with(|| Share::of(&self.account.bytes.0)).set(sum);
     }
+}
+
+/// Tells whether there was a pool. It is not generic, so that it is not compiled again for each type.
+fn with_pool(
+    address: &dyn Address<Global>,
+    item_type: ItemType,
+    job: &mut dyn FnMut(&mut Pool<Global>),
+) -> bool {
+    Key::new(address, item_type).with_pool(|_, pool| job(pool)).is_some()
 }

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::account::{Account, BOUND, SMALL, Size};
+use super::account::{Account, BOUND, Size};
 use super::batches::{Batches, Idle};
 use crate::engine::life::destroy::Evicted;
 use crate::engine::life::{class_names, registry};
@@ -58,8 +58,11 @@ pub fn with_lists<T: Send + 'static, R>(job: impl FnOnce(&mut Lists<T>) -> R) ->
 }
 
 pub fn account<T: Send + 'static>() -> &'static Account {
-    let known = with_lists(|lists: &mut Lists<T>| lists.batches.account);
-    known.unwrap_or_else(|| Account::of(ItemType::of::<T>(), hand_over::<T>))
+    with_lists(|lists: &mut Lists<T>| lists.batches.account).unwrap_or_else(|| {
+        // The lists also keep the account at hand.
+        renew::<T>();
+        Account::of(ItemType::of::<T>(), hand_over::<T>)
+    })
 }
 
 fn hand_over<T: Send + 'static>() {
@@ -78,7 +81,8 @@ pub fn is_tended<T: Send + 'static>() -> bool {
 /// Gives the thread new lists, and frees the values in its old ones.
 #[cold]
 fn renew<T: Send + 'static>() -> bool {
-    let (class, account) = (ItemType::of::<T>(), account::<T>());
+    let class = ItemType::of::<T>();
+    let account = Account::of(class, hand_over::<T>);
     // It is read first, so that any change from here on outdates the new lists too.
     let version = account.version.load(Relaxed);
     let (sign, mut is_tended) =
@@ -120,10 +124,13 @@ impl<T: Send + 'static> Lists<T> {
         &mut self.large[index]
     }
 
-    /// The take's shortcut. It gives a small value to a take that asked for `asked` bytes.
+    /// The take's shortcut. It gives the newest small value, if that has the bytes that are `asked`.
     #[inline]
     pub fn pop_small(&mut self, asked: usize) -> Option<(T, usize)> {
-        let idle = if asked <= SMALL && self.is_current() { self.small.pop() } else { None }?;
+        if !self.is_current() {
+            return None;
+        }
+        let idle = self.small.pop_if(|idle| idle.bytes >= asked)?;
         Some(self.lend(idle, asked))
     }
 
@@ -145,25 +152,25 @@ impl<T: Send + 'static> Lists<T> {
         (value, lent)
     }
 
-    /// The drop's shortcut. It keeps the small value that `take` gives, if the thread's claim and its
-    /// list have room for that. The list of a class that is tended has none.
+    /// Tells whether the lists are up to date, and the class is theirs to serve.
     #[inline]
-    pub fn push_small(
-        &mut self,
-        bytes: usize,
-        lent: usize,
-        take: impl FnOnce() -> Option<T>,
-    ) -> bool {
+    pub fn are_in_charge(&self) -> bool {
+        self.is_current() && !self.is_tended
+    }
+
+    /// The drop's shortcut. It keeps the small value that `take` gives, if the thread's claim and its
+    /// list have room for that.
+    #[inline]
+    pub fn push_small(&mut self, bytes: usize, lent: usize, take: impl FnOnce() -> T) -> bool {
         let (cost, claim) = (self.cost + bytes + Idle::<T>::OVERHEAD, self.share.bytes() + lent);
         let has_room =
             cost <= claim && claim <= MOST_BYTES && self.small.len() != self.small.capacity();
-        let Some(value) = (has_room && self.is_current()).then(take).flatten() else {
-            return false;
-        };
-        self.small.push(Idle { value, bytes });
-        self.share.receive(lent);
-        self.cost = cost;
-        true
+        if has_room {
+            self.small.push(Idle { value: take(), bytes });
+            self.share.receive(lent);
+            self.cost = cost;
+        }
+        has_room
     }
 
     fn fetch(&mut self, size: Size) -> Option<Idle<T>> {

@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::{Deref, DerefMut};
 
-use super::account::SMALL;
+use super::account::{SMALL, Size};
 use super::inline;
 use super::lists::{self, Lists, with_lists};
 use super::pooled;
@@ -25,57 +25,56 @@ pub struct Recycled<T: Reset + Send + 'static> {
     /// The bytes of storage that it got without asking, which count towards the type's bound.
     lent: u32,
     seal: Option<Seal>,
+    /// Whether it was taken under a sign that the user named.
+    is_named: bool,
+    /// Whether it was taken from a pool during a panic, which then has not interrupted any edit of it.
+    /// If a destroy hook's own value were destroyed for that panic, the hook would run for ever.
+    began_in_a_panic: bool,
 }
 
+/// A tag of its own is quicker to test than one that is hidden in the value.
+#[repr(u8)]
 enum Held<T> {
     Inline(T),
-    Pooled {
-        item: Pooled<T>,
-        /// Whether it was taken under a sign that the user named.
-        is_named: bool,
-        /// That panic has not interrupted any edit of this value. If a destroy hook's own value were
-        /// destroyed for it, the hook would run for ever.
-        began_in_a_panic: bool,
-    },
+    Pooled(Pooled<T>),
     Gone,
 }
 
 impl<T: Reset + Send + 'static> Recycled<T> {
     #[inline]
-    fn taken((value, lent): (T, usize)) -> Self {
-        Self { seal: Seal::of(&value), held: Held::Inline(value), lent: lent as u32 }
+    fn taken((mut value, lent): (T, usize)) -> Self {
+        // It is empty already. Saying so keeps the processor from waiting for the length that the last
+        // drop wrote, which is a quarter of a warm trip.
+        if T::laya_pool_storage().is_some_and(|it| it.is_reset_quiet && it.keys.is_none()) {
+            value.reset();
+        }
+        let (seal, held) = (Seal::of(&value), Held::Inline(value));
+        Self { held, lent: lent as u32, seal, is_named: false, began_in_a_panic: false }
     }
 
     fn pooled((item, lent): (Pooled<T>, usize), is_named: bool) -> Self {
-        let (seal, began_in_a_panic) = (Seal::of(&*item), is_unwinding());
-        Self { held: Held::Pooled { item, is_named, began_in_a_panic }, lent: lent as u32, seal }
-    }
-
-    /// Takes an empty value of the class that probably has room for `bytes`.
-    #[inline]
-    #[cfg_attr(feature = "track-sites", track_caller)]
-    fn of_class(bytes: usize) -> Self
-    where
-        T: Default,
-    {
-        match with_lists(|lists: &mut Lists<T>| lists.pop_small(bytes)).flatten() {
-            Some(found) => Self::taken(found),
-            None => Self::of_class_slowly(bytes),
-        }
+        let (seal, held) = (Seal::of(&*item), Held::Pooled(item));
+        Self { held, lent: lent as u32, seal, is_named, began_in_a_panic: is_unwinding() }
     }
 
     #[cold]
     #[cfg_attr(feature = "track-sites", track_caller)]
-    fn of_class_slowly(bytes: usize) -> Self
+    fn with_capacity_slowly(capacity: usize, bytes: usize) -> Self
     where
         T: Default,
     {
-        if lists::is_tended::<T>() {
-            return Self::pooled(pooled::take(ByClass, bytes), false);
+        let mut this = if lists::is_tended::<T>() {
+            Self::pooled(pooled::take(ByClass, bytes), false)
+        } else {
+            let found = with_lists(|lists: &mut Lists<T>| lists.pop(bytes));
+            Self::taken(found.flatten().unwrap_or_default())
+        };
+        if let Some(storage) = T::laya_pool_storage().filter(|it| (it.capacity)(&this) < capacity) {
+            // Growing would copy what the old storage once held.
+            (storage.shrink_to)(&mut this, 0);
+            (storage.reserve)(&mut this, capacity);
         }
-        Self::taken(
-            with_lists(|lists: &mut Lists<T>| lists.pop(bytes)).flatten().unwrap_or_default(),
-        )
+        this
     }
 
     /// Takes an empty value with little storage from the class's own pool, or makes the default one.
@@ -90,7 +89,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
     where
         T: Default,
     {
-        Self::of_class(0)
+        Self::with_capacity(0)
     }
 
     /// Takes an empty collection with room for at least `capacity` elements. For a type of your own,
@@ -114,14 +113,11 @@ impl<T: Reset + Send + 'static> Recycled<T> {
     where
         T: Default,
     {
-        let Some(storage) = T::laya_pool_storage() else { return Self::of_class(capacity) };
-        let mut this = Self::of_class((storage.bytes_for)(capacity));
-        if (storage.capacity)(&this) < capacity {
-            // Growing would copy what the old storage once held.
-            (storage.shrink_to)(&mut this, 0);
-            (storage.reserve)(&mut this, capacity);
+        let bytes = T::laya_pool_storage().map_or(capacity, |it| (it.bytes_for)(capacity));
+        match with_lists(|lists: &mut Lists<T>| lists.pop_small(bytes)).flatten() {
+            Some(found) => Self::taken(found),
+            None => Self::with_capacity_slowly(capacity, bytes),
         }
-        this
     }
 
     /// Takes an empty value from the pool of `sign`, or makes the default one.
@@ -157,7 +153,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
     pub fn into_inner(mut this: Self) -> T {
         let mut value = match mem::replace(&mut this.held, Held::Gone) {
             Held::Inline(value) => value,
-            Held::Pooled { item, .. } => Pooled::into_inner(item),
+            Held::Pooled(item) => Pooled::into_inner(item),
             Held::Gone => gone(),
         };
         // Otherwise values that are kept for good could pin any amount, outside the bound.
@@ -186,7 +182,7 @@ impl<T: Reset + Clone + Default + Send + 'static> Clone for Recycled<T> {
     #[cfg_attr(feature = "track-sites", track_caller)]
     fn clone(&self) -> Self {
         let sign = match &self.held {
-            Held::Pooled { item, is_named: true, .. } => Pooled::pool_sign(item).sign,
+            Held::Pooled(item) if self.is_named => Pooled::pool_sign(item).sign,
             _ => None,
         };
         let mut copy = match (sign, T::laya_pool_storage()) {
@@ -215,23 +211,25 @@ impl<T: Reset + Send + 'static> From<T> for Recycled<T> {
     /// Keeps `value` as it is, and offers its storage to the class when dropped.
     #[inline]
     fn from(value: T) -> Self {
-        Self { held: Held::Inline(value), lent: 0, seal: None }
+        let held = Held::Inline(value);
+        Self { held, lent: 0, seal: None, is_named: false, began_in_a_panic: false }
     }
 }
 
 impl<T: Reset + Send + 'static> Drop for Recycled<T> {
     #[inline]
     fn drop(&mut self) {
-        if is_unwinding() || !self.try_keep() {
+        if is_unwinding() || !self.try_drop_quickly() {
             self.drop_slowly();
         }
     }
 }
 
 impl<T: Reset + Send + 'static> Recycled<T> {
-    /// The drop's shortcut, for a small value of the class. It leaves `drop_slowly` able to go on.
+    /// The drop's shortcut, for a small value of the class. It tells whether the value is dealt with,
+    /// and otherwise leaves `drop_slowly` able to go on.
     #[inline]
-    fn try_keep(&mut self) -> bool {
+    fn try_drop_quickly(&mut self) -> bool {
         let Held::Inline(value) = &mut self.held else { return false };
         // A pool's recover hook must see the value as it is, and no user code may run under the lists.
         let is_quiet = T::laya_pool_storage().is_some_and(|storage| storage.is_reset_quiet);
@@ -241,21 +239,21 @@ impl<T: Reset + Send + 'static> Recycled<T> {
             }
             value.reset();
         }
-        let bytes = value.heap_bytes();
-        if bytes > SMALL || !inline::is_of_use::<T>(bytes) || !Seal::holds(self.seal, value) {
-            return false;
-        }
+        let (bytes, lent) = (value.heap_bytes(), self.lent as usize);
+        let is_of_use = inline::is_of_use::<T>(bytes) && Seal::holds(self.seal, value);
         let take = || {
-            let Held::Inline(mut value) = mem::replace(&mut self.held, Held::Gone) else {
-                return None;
-            };
+            let Held::Inline(mut value) = mem::replace(&mut self.held, Held::Gone) else { gone() };
             if is_quiet {
                 value.reset();
             }
-            Some(value)
+            value
         };
-        with_lists(|lists: &mut Lists<T>| lists.push_small(bytes, self.lent as usize, take))
-            == Some(true)
+        let finish = |lists: &mut Lists<T>| {
+            let is_wanted = is_of_use && lists.wants(Size::SMALL);
+            lists.are_in_charge()
+                && if is_wanted { lists.push_small(bytes, lent, take) } else { lent == 0 }
+        };
+        bytes <= SMALL && with_lists(finish) == Some(true)
     }
 
     #[cold]
@@ -267,8 +265,8 @@ impl<T: Reset + Send + 'static> Recycled<T> {
             lent
         });
         match held {
-            Held::Pooled { item, began_in_a_panic: false, .. } if is_unwinding() => item.abandon(),
-            Held::Pooled { item, .. } => give_back(item, seal, lent),
+            Held::Pooled(item) if is_unwinding() && !self.began_in_a_panic => item.abandon(),
+            Held::Pooled(item) => give_back(item, seal, lent),
             Held::Inline(_) if is_unwinding() => {}
             Held::Inline(value) if lists::is_tended::<T>() => {
                 give_back(Pooled::new(value), seal, lent)
@@ -309,7 +307,7 @@ impl<T: Reset + Send + 'static> Deref for Recycled<T> {
     fn deref(&self) -> &T {
         match &self.held {
             Held::Inline(value) => value,
-            Held::Pooled { item, .. } => item,
+            Held::Pooled(item) => item,
             Held::Gone => gone(),
         }
     }
@@ -320,7 +318,7 @@ impl<T: Reset + Send + 'static> DerefMut for Recycled<T> {
     fn deref_mut(&mut self) -> &mut T {
         match &mut self.held {
             Held::Inline(value) => value,
-            Held::Pooled { item, .. } => item,
+            Held::Pooled(item) => item,
             Held::Gone => gone(),
         }
     }

@@ -122,8 +122,9 @@ impl Evicted {
     }
 
     /// Destroys all items, and then resumes the first panic.
+    #[inline]
     pub fn finish(mut self) -> usize {
-        Panics::defer(|panics| self.destroy(panics))
+        if self.groups.is_empty() { 0 } else { Panics::defer(|panics| self.destroy(panics)) }
     }
 }
 
