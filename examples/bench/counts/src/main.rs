@@ -6,6 +6,7 @@ mod paths;
 mod prefabs;
 mod targets;
 mod tools;
+mod vectors;
 
 use std::process::{Command, ExitCode};
 
@@ -40,7 +41,7 @@ fn check_instructions(filter: &str) -> Result<bool> {
     for (index, case) in CASES.iter().enumerate().filter(|(_, case)| case.name.contains(filter)) {
         let count = instructions(index)?;
         println!("| {} | {count} |", case.name);
-        let limit = case.target.map(|target| target * (100 + MARGIN_PERCENT) / 100);
+        let limit = case.limit.map(|limit| limit * (100 + MARGIN_PERCENT) / 100);
         all_hold &= limit.is_none_or(|limit| holds(case.name, count as f64, limit as f64));
     }
     Ok(all_hold)

@@ -2,7 +2,6 @@
 
 use std::hint::black_box;
 
-use laya_pool::recycle::Recycled;
 use laya_pool::spawn::Spawner;
 use laya_pool::{
     Pool, Pooled, Shared, clear_by_sign, create_by_class, get_item, get_item_by_class, prewarm,
@@ -94,6 +93,14 @@ fn by_handle(pool: Pool<Item>) {
     });
 }
 
+fn by_shared_handle(pool: shared::Pool<Item>) {
+    count(|| {
+        let item = pool.get();
+        touch(&mut item.borrow_mut());
+        pool.recover(item)
+    });
+}
+
 fn by_guard(pool: Pool<Item>) {
     count(|| touch(&mut pool.get_guard()));
 }
@@ -110,7 +117,7 @@ pub fn first_wave() {
 pub fn first_wave_after_loader() {
     let (is_loaded, may_end) = (std::sync::Barrier::new(2), std::sync::Barrier::new(2));
     std::thread::scope(|scope| {
-        // It stays alive, so that this thread does not inherit its shard.
+        // It stays alive, so that this thread does not inherit its seat.
         scope.spawn(|| (prewarm("Bullet", TIMES, Item::default), is_loaded.wait(), may_end.wait()));
         is_loaded.wait();
         count_takes(|| get_item_by_class::<Item>("Bullet"));
@@ -199,16 +206,11 @@ pub fn hooks_by_guard() {
 
 pub fn hooks_by_shared_handle() {
     let builder = shared::Pool::builder("Node", node).initial_size(1);
-    let pool = builder.on_take(|item| item.0[1] = 1).on_recover(|item| item.0[1] = 0).build();
-    count(|| {
-        let item = pool.get();
-        touch(&mut item.borrow_mut());
-        pool.recover(item)
-    });
+    by_shared_handle(builder.on_take(|it| it.0[1] = 1).on_recover(|it| it.0[1] = 0).build());
 }
 
-pub fn recycled() {
-    count(|| _ = black_box(&mut *Recycled::<Vec<u8>>::default()));
+pub fn shared_handle() {
+    by_shared_handle(shared::Pool::builder("Node", node).initial_size(1).build());
 }
 
 pub fn miss_kept() {
@@ -223,6 +225,14 @@ pub fn empty() {
 pub fn other_sign() {
     prewarm("Bullet", TIMES, Item::default);
     count(|| round_trip!("Bullet", "Spent"));
+}
+
+pub fn overflow() {
+    let pool = Pool::builder("Bullet", Item::default).max_size(1).build();
+    let mut items = Vec::new();
+    pool.get_many(TIMES + 1, &mut items);
+    items.pop().map(Pooled::release);
+    count(|| items.pop().map(|item| recover("Bullet", item)));
 }
 
 pub fn prewarm_and_clear() {

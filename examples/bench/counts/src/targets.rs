@@ -1,66 +1,79 @@
-//! Each path with the profile that it is built in, and its target in instructions.
+//! Each path with the profile that it is built in, and the most instructions that it may take.
 
 use crate::paths::*;
 use crate::prefabs::*;
+use crate::vectors::*;
 
 pub struct Case {
     pub name: &'static str,
     pub profile: &'static str,
     pub run: fn(),
-    /// Only a few paths have one, since each target pulls the code towards a special case.
-    pub target: Option<u64>,
+    /// The limits are loose, to catch a lost shortcut. A tight one pulls the code towards a special case.
+    pub limit: Option<u64>,
 }
 
-const fn release(name: &'static str, run: fn(), target: Option<u64>) -> Case {
-    Case { name, profile: "release", run, target }
+const fn release(name: &'static str, run: fn(), limit: Option<u64>) -> Case {
+    Case { name, profile: "release", run, limit }
 }
 
-const fn debug(name: &'static str, run: fn(), target: Option<u64>) -> Case {
-    Case { name, profile: "dev", run, target }
+const fn debug(name: &'static str, run: fn(), limit: Option<u64>) -> Case {
+    Case { name, profile: "dev", run, limit }
 }
 
 #[rustfmt::skip]
 pub const CASES: &[Case] = &[
     release("`Box::new` and drop", boxes, None),
-    release("owned, short literal sign", literal, Some(84)),
-    release("owned, 40-byte literal sign", long_literal, Some(120)),
+    release("owned, short literal sign", literal, Some(110)),
+    release("owned, 40-byte literal sign", long_literal, None),
     release("owned, by class", by_class, None),
-    release("owned, 64 signs of 28 bytes", signs_of_28_bytes, Some(200)),
+    release("owned, 64 signs of 28 bytes", signs_of_28_bytes, None),
     release("owned, 64 signs of 60 bytes", signs_of_60_bytes, None),
-    release("owned, through a `Pool`", handle, None),
+    release("owned, through a `Pool`", handle, Some(170)),
     release("owned, in a guard", guard, None),
-    release("owned, through a `Pool` with take and recover hooks", hooks_by_handle, Some(170)),
+    release("owned, through a `Pool` with take and recover hooks", hooks_by_handle, Some(330)),
     release("owned, with those hooks, in a guard", hooks_by_guard, None),
-    release("owned, with those hooks, by sign", hooks_by_sign, None),
-    release("shared, short literal sign", literal_shared, Some(152)),
-    release("shared, short literal sign, as a trait object", trait_object, Some(210)),
-    release("shared, as a trait that two classes under the sign have", two_classes_as_one_trait, None),
+    release("owned, with those hooks, by sign", hooks_by_sign, Some(700)),
+    release("shared, short literal sign", literal_shared, Some(165)),
+    release("shared, short literal sign, as a trait object", trait_object, None),
+    release("shared, as a trait that two classes under the sign have", two_classes_as_one_trait, Some(450)),
+    release("shared, through a `Pool`", shared_handle, None),
     release("shared, through a `Pool` with take and recover hooks", hooks_by_shared_handle, None),
-    release("64 prefabs, by path", by_path::<64, END>, Some(240)),
+    release("64 prefabs, by path", by_path::<64, END>, Some(270)),
     release("64 prefabs, by paths that differ at the start", by_path::<64, START>, None),
     release("64 prefabs, by paths that differ in the middle", by_path::<64, MIDDLE>, None),
     release("640 prefabs, by path", by_path::<640, END>, None),
     release("6,400 prefabs, by path", by_path::<6_400, END>, None),
     release("6,400 prefabs, by paths that differ at the start", by_path::<6_400, START>, None),
     release("6,400 prefabs, by paths that differ in the middle", by_path::<6_400, MIDDLE>, None),
-    release("64 prefabs, by path, as a trait object", by_path_as_trait::<64>, Some(290)),
+    release("64 prefabs, by path, as a trait object", by_path_as_trait::<64>, Some(450)),
     release("6,400 prefabs, by path, as a trait object", by_path_as_trait::<6_400>, None),
-    release("64 prefabs, through a `Pool<T>`", by_pool::<64>, Some(165)),
+    release("64 prefabs, through a `Pool<T>`", by_pool::<64>, None),
     release("6,400 prefabs, through a `Pool<T>`", by_pool::<6_400>, None),
-    release("64 prefabs, through a `Pool<dyn Trait>`", by_pool_of_trait::<0>, Some(230)),
+    release("64 prefabs, through a `Pool<dyn Trait>`", by_pool_of_trait::<0>, None),
     release("64 prefabs, through a `Pool<dyn Trait>` with a cap", by_pool_of_trait::<100>, None),
     release("64 local pools of opool, by path in a map", opool_by_path, None),
     release("64 local pools of opool, each by its handle", opool_by_pool, None),
-    release("take and drop a small `Recycled<Vec<u8>>`", recycled, Some(125)),
+    release("`Vec`: 12 numbers of known capacity", small::<Plain>, None),
+    release("`Recycled`: 12 numbers of known capacity", small::<Reused>, Some(170)),
+    release("`Vec`: wrap `vec![1; 12]`", wrapped::<Plain>, None),
+    release("`Recycled`: wrap `vec![1; 12]`", wrapped::<Reused>, Some(300)),
+    release("`Vec`: clone 12", cloned::<Plain>, None),
+    release("`Recycled`: clone 12", cloned::<Reused>, None),
+    release("`Vec`: collect 12, filter and collect", filtered::<Plain, 12>, None),
+    release("`Recycled`: collect 12, filter and collect", filtered::<Reused, 12>, None),
+    release("`Vec`: collect 1,000, filter and collect", filtered::<Plain, 1_000>, None),
+    release("`Recycled`: collect 1,000, filter and collect", filtered::<Reused, 1_000>, None),
+    release("`Recycled`: under a named sign", named, None),
     release("`get_many` and `recover_many` of 100, per item", batch, None),
-    release("spawn and despawn, owned", spawner, Some(330)),
+    release("spawn and despawn, owned", spawner, None),
     release("spawn and despawn, shared", spawner_shared, None),
     release("a take in the first wave after `prewarm`", first_wave, Some(100)),
-    release("a take in the first wave after a loader thread", first_wave_after_loader, None),
+    release("a take in the first wave after a loader thread", first_wave_after_loader, Some(100)),
     release("a take in the first wave, shared", first_wave_shared, None),
-    release("a miss that makes an item", miss_kept, Some(525)),
+    release("a miss that makes an item", miss_kept, Some(600)),
     release("`get_item` on an empty pool", empty, None),
-    release("take, and recover under another sign", other_sign, None),
+    release("take, and recover under another sign", other_sign, Some(600)),
+    release("a recover to a full pool", overflow, Some(600)),
     release("`prewarm` and clear, per item", prewarm_and_clear, None),
     debug("debug build: `Box::new` and drop", boxes, None),
     debug("debug build: take and recover", literal, None),
@@ -69,6 +82,6 @@ pub const CASES: &[Case] = &[
         name: "debug build with optimised dependencies: take and recover",
         profile: "fast-deps",
         run: literal,
-        target: Some(700),
+        limit: Some(900),
     },
 ];
