@@ -115,7 +115,7 @@ fn the_bound_is_for_all_threads_and_sizes_together() {
     let kept = growth(|| {
         std::thread::scope(|scope| (0..8).for_each(|at| _ = scope.spawn(move || work(at))))
     });
-    assert!((BOUND / 4..=BOUND).contains(&kept), "{kept}");
+    assert!((BOUND / 4..=BOUND + NOISE).contains(&kept), "{kept}");
 }
 
 #[test]

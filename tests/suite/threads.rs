@@ -26,7 +26,7 @@ fn items_recovered_by_living_threads_are_taken_counted_and_cleared_by_another() 
         let taken: Vec<_> = (0..2 * THREADS).filter_map(|_| get_item::<u8>(&sign)).collect();
         let cleared = clear_by_sign(&sign);
         meet.wait();
-        assert_eq!((idle, taken.len(), cleared), (3 * THREADS, 3 * THREADS, THREADS));
+        assert_eq!((idle, taken.len(), cleared), (3 * THREADS, 2 * THREADS, THREADS));
     });
 }
 
