@@ -26,10 +26,10 @@ use crate::engine::local::node::{AnyNode, Node};
 /// recover("orc.lh", node.clone().downcast::<Orc>().ok().unwrap());
 /// assert!(get_item::<dyn Node>("orc.lh") == Some(node));
 /// ```
+// The compiler shows only the message where it has inferred the type from a closure.
 #[diagnostic::on_unimplemented(
-    message = "shared items cannot be taken as `{Self}` yet",
-    label = "needs `SharedType`",
-    note = "for a trait of your own, write `impl laya_pool::SharedType for {Self} {{}}`"
+    message = "to take shared items as this trait, write `impl laya_pool::SharedType for {Self} {{}}`",
+    label = "needs `SharedType`"
 )]
 pub trait SharedType: 'static {
     #[doc(hidden)]
