@@ -8,6 +8,7 @@ mod construct;
 pub mod forward;
 mod guard;
 mod handle;
+mod identity;
 mod pool_sign;
 mod pooled;
 mod recoverable;

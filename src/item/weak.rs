@@ -62,9 +62,9 @@ impl<T: ?Sized> WeakShared<T> {
         self.0.as_ref()?.upgrade().map(Shared)
     }
 
-    /// Where the item is or was, and 0 for the default handle.
-    fn address(&self) -> usize {
-        self.0.as_ref().map_or(0, |weak| weak.as_ptr().addr())
+    /// Where the item is or was. No other item can be there while this handle lives.
+    pub(super) fn address(&self) -> Option<usize> {
+        self.0.as_ref().map(|weak| weak.as_ptr().addr())
     }
 
     /// As [`Shared::lease`], so that a node can hand out a lease on itself. If the item has been

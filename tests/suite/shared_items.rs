@@ -358,3 +358,15 @@ fn recover_if_sifts_out_items_that_are_done_and_those_that_already_went() {
     panic_of(|| recover_if(&mut items, |number| *number == 1 || fail("no")));
     assert_eq!((&items[..], stats(&sign).ignored), (&all[4..], 0));
 }
+
+#[test]
+fn a_node_is_told_by_a_weak_handle_of_any_type_and_by_no_dead_one() {
+    let (parent, other) = (Shared::new(1_u8), Shared::new(1_u8));
+    let link = upcast!(parent.downgrade() => dyn std::fmt::Debug);
+    let dead = Shared::new(1_u8).downgrade();
+    assert!(parent.is(&link) && !other.is(&link));
+    assert!(!Shared::new(1_u8).is(&dead) && !parent.is(&WeakShared::<u8>::default()));
+    let list = [other, parent.clone()];
+    assert_eq!(list.iter().filter(|node| parent.is(node)).count(), 1);
+    assert!(parent.is(&Shared::new(link).borrow()));
+}
