@@ -2,10 +2,11 @@
 
 use std::any::type_name;
 use std::ops::{Deref, DerefMut};
+use std::panic::Location;
 use std::{cell, fmt};
 
 use super::shared::Shared;
-use crate::engine::local::node::Settle;
+use crate::engine::local::node::{Marker, Settle};
 
 /// A borrow of a shared item's value, from [`Shared::borrow`].
 ///
@@ -74,13 +75,13 @@ impl<T: ?Sized> Shared<T> {
     ///
     /// # Panics
     ///
-    /// If it is mutably borrowed.
+    /// If it is mutably borrowed. A debug build says where that borrow began.
     #[inline]
     #[track_caller]
     pub fn borrow(&self) -> Ref<'_, T> {
-        match self.0.value.try_borrow() {
-            Ok(value) => Ref { value, _settle: Settle(self.marker()) },
-            Err(_) => self.conflict().raise(),
+        match self.try_borrow() {
+            Ok(value) => value,
+            Err(error) => error.raise(self.marker()),
         }
     }
 
@@ -88,13 +89,13 @@ impl<T: ?Sized> Shared<T> {
     ///
     /// # Panics
     ///
-    /// If it is borrowed.
+    /// If it is borrowed. A debug build says where that borrow began.
     #[inline]
     #[track_caller]
     pub fn borrow_mut(&self) -> RefMut<'_, T> {
-        match self.0.value.try_borrow_mut() {
-            Ok(value) => RefMut { value, _settle: Settle(self.marker()) },
-            Err(_) => self.conflict().raise(),
+        match self.try_borrow_mut() {
+            Ok(value) => value,
+            Err(error) => error.raise(self.marker()),
         }
     }
 
@@ -104,7 +105,9 @@ impl<T: ?Sized> Shared<T> {
     ///
     /// If it is mutably borrowed.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn try_borrow(&self) -> Result<Ref<'_, T>, BorrowError> {
+        self.0.note_borrow(Some(Location::caller()));
         let value = self.0.value.try_borrow().map_err(|_| self.conflict())?;
         Ok(Ref { value, _settle: Settle(self.marker()) })
     }
@@ -115,7 +118,9 @@ impl<T: ?Sized> Shared<T> {
     ///
     /// If it is borrowed.
     #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
     pub fn try_borrow_mut(&self) -> Result<RefMut<'_, T>, BorrowError> {
+        self.0.note_borrow(Some(Location::caller()));
         let value = self.0.value.try_borrow_mut().map_err(|_| self.conflict())?;
         Ok(RefMut { value, _settle: Settle(self.marker()) })
     }
@@ -129,7 +134,13 @@ impl<T: ?Sized> Shared<T> {
 impl BorrowError {
     #[cold]
     #[track_caller]
-    fn raise(self) -> ! {
+    fn raise(self, _marker: &Marker) -> ! {
+        #[cfg(debug_assertions)]
+        match _marker.borrowed_at.get() {
+            Some(at) => panic!("{self}, since {at}"),
+            None => panic!("{self}, by one of its pool's hooks or visits"),
+        }
+        #[cfg(not(debug_assertions))]
         panic!("{self}")
     }
 }

@@ -92,10 +92,10 @@ fn handles_compare_and_hash_by_identity() {
 fn a_conflicting_borrow_names_the_type() {
     let item = Shared::new(1_u8);
     let reading = item.borrow();
-    assert_eq!(panic_of(|| item.borrow_mut()), "Shared<u8> is already borrowed");
+    assert!(panic_of(|| item.borrow_mut()).starts_with("Shared<u8> is already borrowed"));
     drop(reading);
     let _editing = item.borrow_mut();
-    assert_eq!(panic_of(|| item.borrow()), "Shared<u8> is already mutably borrowed");
+    assert!(panic_of(|| item.borrow()).starts_with("Shared<u8> is already mutably borrowed"));
     assert_eq!(format!("{item:?}"), "Shared { __InPool: false, sign: None, value: <borrowed> }");
 }
 
@@ -369,4 +369,27 @@ fn a_node_is_told_by_a_weak_handle_of_any_type_and_by_no_dead_one() {
     let list = [other, parent.clone()];
     assert_eq!(list.iter().filter(|node| parent.is(node)).count(), 1);
     assert!(parent.is(&Shared::new(link).borrow()));
+}
+
+#[test]
+fn a_debug_build_says_where_the_borrow_that_is_in_the_way_began() {
+    let (sign, node) = (sign(), Shared::new(0_u8));
+    let expect = |message: String, place: &str| {
+        let place = if cfg!(debug_assertions) { place } else { "" };
+        assert!(
+            message.starts_with("Shared<u8> is already") && message.contains(place),
+            "{message}"
+        );
+    };
+    let at = |line: u32| format!("since {}:{line}:", file!());
+    drop(node.borrow_mut());
+    let (first, line) = (node.try_borrow(), line!());
+    let second = node.borrow();
+    expect(panic_of(|| node.borrow_mut()), &at(line));
+    drop((first, second));
+    let (editing, line) = (node.borrow_mut(), line!());
+    expect(panic_of(|| node.borrow()), &at(line));
+    drop(editing);
+    recover(&sign, &node);
+    expect(panic_of(|| get_pool_by_sign(&sign).for_each::<u8>(|_| _ = node.borrow())), "visits");
 }

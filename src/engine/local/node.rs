@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::panic::Location;
 use std::rc::{Rc, Weak};
 
 use downcast_rs::{Downcast, impl_downcast};
@@ -33,6 +34,17 @@ impl Kind for Local {
 pub struct Node<T: ?Sized> {
     pub(crate) marker: Marker,
     pub(crate) value: RefCell<T>,
+}
+
+impl<T: ?Sized> Node<T> {
+    /// Called before each borrow, so that a debug build can say where a conflicting one began.
+    #[inline]
+    pub(crate) fn note_borrow(&self, _at: Option<&'static Location<'static>>) {
+        #[cfg(debug_assertions)]
+        if self.value.try_borrow_mut().is_ok() {
+            self.marker.borrowed_at.set(_at);
+        }
+    }
 }
 
 /// A node whose type has been erased.
@@ -94,6 +106,10 @@ pub struct Marker {
     pub owes_hooks: Cell<bool>,
     /// Runs them. It is empty while they run, since they borrow the item too.
     pub on_borrow_end: Cell<Option<fn(&Marker)>>,
+
+    /// Where the item was last borrowed while it had no other borrow, unless the pool did that.
+    #[cfg(debug_assertions)]
+    pub borrowed_at: Cell<Option<&'static Location<'static>>>,
 }
 
 /// A spawner's request that `key` be added to `inbox` when the item is next recovered.
@@ -147,6 +163,8 @@ impl Marker {
             owed: Cell::new(None),
             owes_hooks: Cell::new(false),
             on_borrow_end: Cell::new(None),
+            #[cfg(debug_assertions)]
+            borrowed_at: Cell::new(None),
         }
     }
 
