@@ -108,7 +108,7 @@ impl Prewarm {
     /// from an earlier run.
     ///
     /// A private pool goes by its label. Entries that `sizes` does not name keep their count, and a
-    /// sign that the plan lacks gives a warning through `log`. So does a count past
+    /// size above 0 for a sign that the plan lacks gives a warning through `log`. So does a count past
     /// [the limit](crate::prewarm()#panics), whose entry keeps its own.
     ///
     /// ```
@@ -131,12 +131,11 @@ impl Prewarm {
         };
         self.owned.resize(&mut size_of);
         self.shared.resize(&mut size_of);
-        for sign in sizes.iter().map(|(sign, _)| sign.as_ref()).filter(|sign| !used.contains(sign))
-        {
-            warn(
-                sign,
-                format_args!("a plan was given a size for {sign:?}, but has no entry for it"),
-            );
+        for sign in sizes.iter().map(|(sign, _)| sign.as_ref()) {
+            if counts[sign] > 0 && !used.contains(sign) {
+                let cause = "but has no entry for it";
+                warn(sign, format_args!("a plan was given a size for {sign:?}, {cause}"));
+            }
         }
         self
     }

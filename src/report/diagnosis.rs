@@ -167,8 +167,8 @@ impl Survey {
     }
 
     fn too_large(&self) -> Option<String> {
-        let keeps_its_size = self.suggested_prewarm() != self.wanted();
-        (self.history.prewarmed > self.plenty() && !keeps_its_size && self.too_small().is_none()).then(|| {
+        let is_large = self.history.prewarmed > self.plenty() && !self.keeps_its_size();
+        (is_large && self.too_small().is_none()).then(|| {
             format!(
                 "{} pre-warmed, far past the peak of {} in use. Pre-warm {} to save memory and load time.",
                 self.were(self.history.prewarmed as u64),

@@ -70,8 +70,9 @@ pub struct SignReport {
     pub types: Vec<String>,
     /// The same as [`stats`](crate::stats()).
     pub stats: Stats,
-    /// The size to pre-warm next time: the peak and a quarter, summed over the types. A type keeps the
-    /// size it was loaded with if it leaks, or if that size was learned and proved right.
+    /// The size to pre-warm next time: the peak and a quarter, or 1 for a peak of 1, summed over the
+    /// types. A type keeps the size it was loaded with if it leaks, or if that size was learned and proved
+    /// right. A learned size falls by at most a quarter in a round.
     pub suggested_prewarm: usize,
     /// The idle items' own size, plus what [`weigh`](crate::PoolBuilder::weigh) gives for them.
     pub idle_bytes: usize,

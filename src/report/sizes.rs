@@ -27,9 +27,11 @@ impl Survey {
         self.history.load.is_some_and(|load| load.is_learned)
     }
 
-    /// The quarter is for a play-through that is busier than this one.
+    /// The quarter is for a play-through that is busier than this one. A lone item, such as a boss, is
+    /// likely to stay alone.
     pub(super) fn wanted(&self) -> usize {
-        self.demand() + self.demand().div_ceil(4)
+        let demand = self.demand();
+        if demand == 1 { 1 } else { demand + demand.div_ceil(4) }
     }
 
     /// Whether the items of an earlier round are still out, and none of this one came back either.
@@ -37,7 +39,8 @@ impl Survey {
         self.history.supply > self.history.prewarmed && self.none_came_back()
     }
 
-    pub(super) fn suggested_prewarm(&self) -> usize {
+    /// Whether the round gives no reason to change the size that it began with.
+    pub(super) fn keeps_its_size(&self) -> bool {
         let is_enough = self.created() == 0 && self.loaded() <= self.plenty();
         // A game that takes items until there are none would use any number.
         let takes_all = self.stats.misses > 0 && self.loaded() >= self.demand();
@@ -45,11 +48,22 @@ impl Survey {
         // The peak of a leak only tells how long the game ran.
         let tells_nothing =
             self.leaks() || self.piles_up() || !self.is_taken() && self.history.load.is_some();
-        if is_settled || tells_nothing { self.loaded() } else { self.wanted() }
+        is_settled || tells_nothing
     }
 
-    /// A pool that this round did not use keeps its size, however it was filled.
+    pub(super) fn suggested_prewarm(&self) -> usize {
+        let loaded = self.loaded();
+        // One quiet round must not undo what the busy ones have taught.
+        let least = if self.was_learned() { loaded - loaded / 4 } else { 0 };
+        if self.keeps_its_size() { loaded } else { self.wanted().max(least) }
+    }
+
+    /// A pool that this round did not use keeps its size, however the user filled it.
     pub(super) fn size_to_save(&self) -> usize {
-        if self.is_taken() { self.suggested_prewarm() } else { self.loaded() }
+        match (self.is_taken(), self.is_automatic) {
+            (true, _) => self.suggested_prewarm(),
+            (false, true) => 0,
+            (false, false) => self.loaded(),
+        }
     }
 }

@@ -68,7 +68,7 @@ for_both_kinds! {
         let sign = sign();
         assert!(get_item::<u32>(&sign).is_none());
         (0..2).for_each(|_| _ = recover(&sign, Item::new(0_u32)));
-        assert_eq!(report_on(&[&sign]).signs[0].suggested_prewarm, 2);
+        assert_eq!(report_on(&[&sign]).signs[0].suggested_prewarm, 1);
     }
 }
 

@@ -100,7 +100,7 @@ fn the_table_is_aligned_whatever_the_signs_hold() {
         format!("{:67}  types        idle  in use  peak  hit rate  pre-warm", "sign"),
         format!("{:67}  Vec<String>     3       0     0         -         0", r"table \n\u{1b}[2J"),
         format!("{long}  Shared<u8>      1       0     0         -         0"),
-        format!("{:65}  u8              1       0     1    100.0%         2", signs[1]),
+        format!("{:65}  u8              1       0     1    100.0%         1", signs[1]),
         String::new(),
         format!(
             "- \"{long}\": items are recovered under this sign, but nobody takes from it. Check it for a typo."

@@ -68,6 +68,30 @@ for_both_kinds! {
     }
 
     #[test]
+    fn a_learned_size_falls_by_at_most_a_quarter_in_a_round() {
+        for (peaks, sizes) in [([45, 1, 45, 45], [57, 43, 57, 57]), ([45, 1, 1, 1], [57, 43, 33, 25])] {
+            let pool = pool();
+            let play = |round: usize| wave::<u8>(pool.sign(), peaks[round]);
+            let learned = rounds(pool.sign(), || Prewarm::new().pool(&pool, 900), play);
+            assert_eq!(learned.iter().map(|(size, _)| *size).collect::<Vec<_>>(), sizes);
+        }
+    }
+
+    #[test]
+    fn a_lone_item_teaches_a_size_of_one() {
+        let pool = pool();
+        let learned = rounds(pool.sign(), || Prewarm::new().pool(&pool, 0), |_| wave::<u8>(pool.sign(), 1));
+        assert_eq!(learned, [(1, vec![TooSmall]), (1, vec![]), (1, vec![]), (1, vec![])]);
+    }
+
+    #[test]
+    fn a_saved_size_of_zero_needs_no_entry() {
+        let sizes = report_on(&[pool().sign()]).sizes();
+        assert_eq!(Vec::from_iter(sizes.values()), [&0]);
+        assert!(warnings_of(|| _ = Prewarm::new().sizes(&sizes)).is_empty());
+    }
+
+    #[test]
     fn a_pool_that_a_round_does_not_use_keeps_its_size() {
         let pool = pool();
         let play = |round| wave::<u8>(pool.sign(), round % 2 * 64);

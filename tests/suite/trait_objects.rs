@@ -195,7 +195,7 @@ fn a_fixed_set_of_nodes_that_is_private_ends_with_its_hooks() {
     let builder = Pool::builder("nodes", prefab::<Orc>).private().initial_size(2);
     let nodes = builder.on_destroy(move |_| _ = counter.bump()).build();
     let node = nodes.get_idle().unwrap();
-    assert_eq!(report_on(&[nodes.sign()]).sizes()["nodes"], 2);
+    assert_eq!(report_on(&[nodes.sign()]).sizes()["nodes"], 1);
     drop(nodes);
     assert_eq!((recover_by_class(orc(&node)), destroyed.get()), (Recovered::Discarded, 2));
 }
