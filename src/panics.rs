@@ -16,6 +16,30 @@ pub fn has_trapped() -> bool {
     cfg!(not(panic = "unwind")) && std::thread::panicking()
 }
 
+/// Tells a handle that returns its item when dropped whether a panic may have left that half edited.
+///
+/// A panic that was under way already has not. If a destroy hook's own guard were destroyed for it, the
+/// hook would run for ever.
+#[derive(Clone, Copy)]
+pub struct Tripwire {
+    was_unwinding: bool,
+}
+
+impl Tripwire {
+    /// One that any panic trips.
+    pub const ARMED: Self = Self { was_unwinding: false };
+
+    #[inline]
+    pub fn from_now() -> Self {
+        Self { was_unwinding: is_unwinding() }
+    }
+
+    #[inline]
+    pub fn is_tripped(self) -> bool {
+        is_unwinding() && !self.was_unwinding
+    }
+}
+
 /// Holds back the first panic of a series of callbacks until the pool is in order again.
 #[derive(Default)]
 pub struct Panics(Option<Box<dyn Any + Send>>);

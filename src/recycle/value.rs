@@ -12,7 +12,7 @@ use super::seal::Seal;
 use crate::engine::life::addresses::{ByClass, BySign};
 use crate::engine::tools::share::Share;
 use crate::item::{Erased, Handle, Item, Pooled};
-use crate::panics::is_unwinding;
+use crate::panics::{Tripwire, is_unwinding};
 
 /// A `T` that is [reset](Reset) and goes back to its pool when dropped. See [the module](super).
 ///
@@ -27,9 +27,8 @@ pub struct Recycled<T: Reset + Send + 'static> {
     seal: Option<Seal>,
     /// Whether it was taken under a sign that the user named.
     is_named: bool,
-    /// Whether it was taken from a pool during a panic, which then has not interrupted any edit of it.
-    /// If a destroy hook's own value were destroyed for that panic, the hook would run for ever.
-    began_in_a_panic: bool,
+    /// Only a value from a pool needs it, since no other has hooks.
+    tripwire: Tripwire,
 }
 
 /// A tag of its own is quicker to test than one that is hidden in the value.
@@ -49,12 +48,12 @@ impl<T: Reset + Send + 'static> Recycled<T> {
             value.reset();
         }
         let (seal, held) = (Seal::of(&value), Held::Inline(value));
-        Self { held, lent: lent as u32, seal, is_named: false, began_in_a_panic: false }
+        Self { held, lent: lent as u32, seal, is_named: false, tripwire: Tripwire::ARMED }
     }
 
     fn pooled((item, lent): (Pooled<T>, usize), is_named: bool) -> Self {
         let (seal, held) = (Seal::of(&*item), Held::Pooled(item));
-        Self { held, lent: lent as u32, seal, is_named, began_in_a_panic: is_unwinding() }
+        Self { held, lent: lent as u32, seal, is_named, tripwire: Tripwire::from_now() }
     }
 
     #[cold]
@@ -212,7 +211,7 @@ impl<T: Reset + Send + 'static> From<T> for Recycled<T> {
     #[inline]
     fn from(value: T) -> Self {
         let held = Held::Inline(value);
-        Self { held, lent: 0, seal: None, is_named: false, began_in_a_panic: false }
+        Self { held, lent: 0, seal: None, is_named: false, tripwire: Tripwire::ARMED }
     }
 }
 
@@ -265,7 +264,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
             lent
         });
         match held {
-            Held::Pooled(item) if is_unwinding() && !self.began_in_a_panic => item.abandon(),
+            Held::Pooled(item) if self.tripwire.is_tripped() => item.abandon(),
             Held::Pooled(item) => give_back(item, seal, lent),
             Held::Inline(_) if is_unwinding() => {}
             Held::Inline(value) if lists::is_tended::<T>() => {

@@ -8,7 +8,7 @@ use super::lineup::Lineup;
 use super::source::Tracked;
 use crate::engine::life::cycle::{Destination, Life};
 use crate::engine::tools::warning::warn;
-use crate::panics::{Panics, is_unwinding};
+use crate::panics::{Panics, Tripwire};
 use crate::timers::{TimerId, Timers};
 
 /// Names one spawn of one [`Spawner`](super::Spawner). It is never valid for another.
@@ -40,6 +40,7 @@ struct Entries<I: Tracked> {
     slots: Lineup<Entry<I>>,
     timers: Timers<(usize, I::LayaPoolTimer)>,
     inbox: I::LayaPoolInbox,
+    tripwire: Tripwire,
 }
 
 impl<I: Tracked> Default for Entries<I> {
@@ -52,6 +53,7 @@ impl<I: Tracked> Default for Entries<I> {
             slots: Lineup::default(),
             timers: Timers::new(),
             inbox: I::LayaPoolInbox::default(),
+            tripwire: Tripwire::from_now(),
         }
     }
 }
@@ -271,7 +273,7 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
 impl<I: Tracked, L: Listener<I>> Drop for Roster<I, L> {
     fn drop(&mut self) {
         // As with a guard, items that a panic may have left half edited do not go back.
-        if !is_unwinding() {
+        if !self.entries.tripwire.is_tripped() {
             self.retain(|_, _| false);
         }
         while let Some(entry) =
