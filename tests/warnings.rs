@@ -15,9 +15,21 @@ fn stderr_of(case: &str) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
-fn make_mistakes(has_logger: bool) {
-    if has_logger {
-        log::set_max_level(log::LevelFilter::Error);
+/// A logger with a filter, as env_logger is.
+struct Logger(log::LevelFilter);
+
+impl log::Log for Logger {
+    fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+        metadata.level() <= self.0
+    }
+    fn log(&self, _: &log::Record<'_>) {}
+    fn flush(&self) {}
+}
+
+fn make_mistakes(case: &str) {
+    if let Ok(level) = case.parse() {
+        log::set_logger(Box::leak(Box::new(Logger(level)))).unwrap();
+        log::set_max_level(level);
     }
     let [a, b] = ["a", "b\n"].map(|sign| Pool::builder(sign, u8::default).build());
     for _ in 0..3 {
@@ -29,7 +41,7 @@ fn make_mistakes(has_logger: bool) {
 #[test]
 fn a_debug_build_without_a_logger_prints_each_warning_once_for_a_sign() {
     if let Ok(case) = std::env::var(CASE) {
-        return make_mistakes(case == "logger");
+        return make_mistakes(&case);
     }
     let lines = [
         r#"laya-pool: pool "a" refused a u8 that belongs to "b\n""#,
@@ -37,5 +49,5 @@ fn a_debug_build_without_a_logger_prints_each_warning_once_for_a_sign() {
     ];
     let expected = if cfg!(debug_assertions) { &lines[..] } else { &[] };
     assert_eq!(stderr_of("no logger").lines().collect::<Vec<_>>(), expected);
-    assert_eq!(stderr_of("logger"), "");
+    assert_eq!(["error", "off"].map(stderr_of), ["", ""]);
 }

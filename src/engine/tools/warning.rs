@@ -22,9 +22,12 @@ pub fn warn(sign: &str, message: fmt::Arguments<'_>) {
     }
 }
 
+/// `log` does not say whether it has a logger. Its stand-in for none has no fields and enables nothing,
+/// so that is all that tells it from a logger which is switched off.
 fn has_logger() -> bool {
-    log::max_level() != log::LevelFilter::Off
-        || log::logger().enabled(&log::Metadata::builder().level(log::Level::Error).build())
+    let (logger, error) =
+        (log::logger(), log::Metadata::builder().level(log::Level::Error).build());
+    log::max_level() != log::LevelFilter::Off || size_of_val(logger) > 0 || logger.enabled(&error)
 }
 
 fn is_first(sign: &str, place: &'static Location<'static>) -> bool {
