@@ -6,18 +6,21 @@
 #[macro_use]
 #[allow(dead_code, unused_imports)]
 mod support;
+mod turns;
 
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
 
 use support::*;
+use turns::alone;
 
 /// Logs each span as it is made and left. It uses the pools, which it could not do under a lock.
 struct Profiler(Log);
 
 impl Subscriber for Profiler {
-    fn enabled(&self, _: &Metadata<'_>) -> bool {
-        true
+    fn enabled(&self, span: &Metadata<'_>) -> bool {
+        // A logger's default level is INFO.
+        *span.level() == tracing::Level::DEBUG
     }
     fn new_span(&self, span: &Attributes<'_>) -> Id {
         laya_pool::for_each_sign(|_, _| {});
@@ -38,7 +41,7 @@ impl Subscriber for Profiler {
 for_both_kinds! {
     #[test]
     fn slow_calls_have_a_span_and_warm_ones_have_none() {
-        let (sign, log) = (sign(), Log::default());
+        let (_alone, sign, log) = (alone(), sign(), Log::default());
         let (factory, hook) = (log.clone(), log.clone());
         let make = move || (factory.push("item"), made(0_u8)).1;
         let pool = Pool::builder(&sign, make).on_destroy(move |_| hook.push("item")).build();
@@ -61,6 +64,32 @@ for_both_kinds! {
             }
             trim();
             assert_eq!(log.take()[0], format!("trim sign={sign:?}"));
+        });
+    }
+
+    #[test]
+    fn every_way_to_destroy_idle_items_has_a_span_and_growth_has_one() {
+        let (_alone, sign, log) = (alone(), sign(), Log::default());
+        let pool = Pool::builder(&sign, || made(0_u8)).grow_by(3).build();
+        let view = laya_pool::get_pool_by_sign(&sign);
+        let ways: [&dyn Fn(); 7] = [
+            &|| _ = view.clear(),
+            &|| _ = pool.clear(),
+            &|| _ = view.retain(|_: &u8| false),
+            &|| _ = laya_pool::clear_all(),
+            &|| _ = laya_pool::trim_to_bytes(0),
+            &|| _ = laya_pool::remove_by_sign(&sign),
+            &|| pool.set_max_size(1),
+        ];
+        tracing::subscriber::with_default(Profiler(log.clone()), || {
+            for way in ways {
+                pool.clear();
+                log.take();
+                pool.recover(pool.get());
+                assert_eq!(log.take(), [format!("create sign={sign:?}"), "end".into()]);
+                way();
+                assert_eq!(log.take(), [format!("trim sign={sign:?}"), "end".into()]);
+            }
         });
     }
 }

@@ -194,6 +194,18 @@ impl<H: Lifecycle> TopUp<H> {
         })
     }
 
+    /// Makes all the items that are left, and returns how many were kept.
+    fn finish(&mut self, make: &mut dyn FnMut() -> H::Item) -> usize {
+        let mut added = 0;
+        while self.budget > 0 {
+            if matches!(self.goal, Goal::Existing(count) if !claim_missing(&mut self.hold, count)) {
+                break;
+            }
+            added += usize::from(self.offer(make()));
+        }
+        added
+    }
+
     /// Holds the pool in which an item that was made as a trait must wait.
     fn hold_class_of(&self, item: &H::Item) -> Option<Hold<H>> {
         let class = H::class(item).filter(|_| self.item_type.is_trait())?;
@@ -236,15 +248,12 @@ pub fn run<H: Lifecycle>(key: &Key<'_, H>, goal: Goal, make: &mut dyn FnMut() ->
     let Some(hold) = (goal.count() > 0).then(|| key.hold()).flatten() else { return 0 };
     let mut top_up = TopUp { hold, item_type: key.item_type, goal, budget: 0 };
     top_up.restart(goal);
-    span!("prewarm", H::sign(top_up.hold.ptr()).unwrap_or_default());
-    let mut added = 0;
-    while top_up.budget > 0 {
-        if matches!(goal, Goal::Existing(count) if !claim_missing(&mut top_up.hold, count)) {
-            break;
-        }
-        added += usize::from(top_up.offer(make()));
+    if let Goal::More(_) = goal {
+        // The miss has a span already.
+        return top_up.finish(make);
     }
-    added
+    span!("prewarm", H::sign(top_up.hold.ptr()).unwrap_or_default());
+    top_up.finish(make)
 }
 
 pub fn prewarm<H: Lifecycle>(
