@@ -2,7 +2,6 @@
 //! profiler is the first to reach it, so these tests have a process of their own.
 #![cfg(feature = "tracing")]
 
-#[path = "suite/support.rs"]
 #[macro_use]
 #[allow(dead_code, unused_imports)]
 mod support;

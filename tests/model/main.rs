@@ -4,7 +4,7 @@
 mod calls;
 mod real;
 mod reference;
-#[path = "../suite/support.rs"]
+#[path = "../support/mod.rs"]
 #[allow(dead_code, unused_imports, unused_macros)]
 mod support;
 #[path = "../turns/mod.rs"]
@@ -61,9 +61,9 @@ fn the_pools_agree_with_the_model() {
     alone(|| run(1, 1, "", |_| true));
 }
 
-/// The threads share seats, the table, and the lanes that each other's removals free.
+/// The threads share seats, the table, and the pools that each other's removals free.
 #[test]
-fn they_agree_on_more_threads_than_there_are_shards() {
+fn they_agree_on_more_threads_than_there_are_seats() {
     // A class has one sign for all threads, and a trim to a budget reaches the others' signs.
     let is_by_sign =
         |op: &Op| !matches!(op, CreateByClass(_) | Recover(ByClass, ..) | TrimToBytes(_));

@@ -1,38 +1,43 @@
 //! The tests that can share a process. Each uses signs of its own, since the registry is global.
 
+#[path = "../support/mod.rs"]
 #[macro_use]
+#[allow(dead_code, unused_imports, reason = "each test program uses a part of it")]
 mod support;
 
-mod batches;
-mod callbacks;
-mod chains;
-mod classes;
-mod configured;
-mod delays;
-mod families;
+mod hooks {
+    mod callbacks;
+    mod chains;
+    mod settings;
+}
+mod item {
+    mod batches;
+    mod casts;
+    mod pooled;
+    mod shared;
+}
 mod laya;
-mod load_screens;
-mod loads_and_trims;
-mod losses;
-#[cfg(feature = "spawn")]
-mod multi_pools;
-mod owned;
 mod ported_code;
-mod races;
-mod recycled;
-mod registry;
-mod remarks;
-mod removal;
-mod report;
-mod resizing;
-mod rounds;
-mod shared_items;
-mod sites;
+mod prewarm {
+    mod counts;
+    mod slices;
+}
+mod signs {
+    mod classes;
+    mod removal;
+    mod stats;
+    mod takes;
+    mod trims;
+}
 #[cfg(feature = "spawn")]
-mod spawner_control;
-#[cfg(feature = "spawn")]
-mod spawners;
-mod stress;
-mod threads;
-mod trait_objects;
-mod watching;
+mod spawn {
+    mod control;
+    mod multi_pool;
+    mod spawner;
+}
+mod threads {
+    mod exactness;
+    mod races;
+    mod stress;
+}
+mod timers;

@@ -303,5 +303,6 @@ impl<K: Dealt> Drop for Whole<'_, K> {
     }
 }
 
-#[cfg(test)]
+// Tracking sites keeps every pool from dealing.
+#[cfg(all(test, not(feature = "track-sites")))]
 mod tests;

@@ -1,4 +1,4 @@
-//! Notes about signs that have no lane to keep them in.
+//! Notes about signs that have no pool to keep them in.
 
 use std::ops::Range;
 

@@ -64,7 +64,7 @@ pub fn claim() -> usize {
 }
 
 /// Lets one thread play several in a test.
-#[cfg(test)]
+#[cfg(all(test, not(feature = "track-sites")))]
 pub fn move_to(seat: usize) {
     SEAT.with(|cell| cell.set(Some(seat as u8)));
 }

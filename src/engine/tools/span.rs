@@ -39,11 +39,11 @@ mod profiler {
     }
 
     /// A profiler panics if it is called after its thread-locals are gone. That must not leave a
-    /// thread-local's destructor, where it would abort the process, so it costs only the span.
+    /// thread-local's destructor, where it would abort the process, so it only ends this thread's spans.
     fn call<R>(job: impl FnOnce() -> R) -> Option<R> {
         let was_set = MUST_NOT_CALL.replace(true);
         let result = Panics::default().catch(job);
-        MUST_NOT_CALL.set(was_set);
+        MUST_NOT_CALL.set(was_set || result.is_none());
         result
     }
 

@@ -97,7 +97,7 @@ impl Dealer<Numbers> {
     }
 }
 
-#[cfg(not(any(laya_pool_loom, feature = "track-sites")))]
+#[cfg(not(laya_pool_loom))]
 mod in_turn {
     use super::*;
 

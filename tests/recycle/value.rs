@@ -7,6 +7,7 @@ use laya_pool::recycle::{Recycled, Reset};
 use laya_pool::{Pool, prewarm, recover, register_class, remove_by_sign, stats};
 
 use crate::support::*;
+use crate::turns::alone;
 
 fn class_sign<T: 'static>() -> String {
     let sign = sign();
@@ -16,6 +17,7 @@ fn class_sign<T: 'static>() -> String {
 
 #[test]
 fn elements_go_at_the_drop_and_the_storage_is_reused() {
+    let _alone = alone();
     let (sign, element) = (sign(), Arc::new(()));
     let mut first = Recycled::<Vec<Arc<()>>>::take(&sign);
     first.push(element.clone());
@@ -27,6 +29,7 @@ fn elements_go_at_the_drop_and_the_storage_is_reused() {
 
 #[test]
 fn it_is_never_dirty_and_a_take_hook_s_work_stays() {
+    let _alone = alone();
     let sign = sign();
     prewarm(&sign, 1, || String::from("full"));
     recover(&sign, Box::new(String::from("full")));
@@ -38,6 +41,7 @@ fn it_is_never_dirty_and_a_take_hook_s_work_stays() {
 
 #[test]
 fn the_pool_s_settings_apply_and_a_removed_sign_stays_removed() {
+    let _alone = alone();
     let sign = sign();
     Pool::builder(&sign, String::new).max_size(2).keep_if(|text| text.capacity() < 100).build();
     Recycled::<String>::take(&sign).reserve(100);
@@ -52,6 +56,7 @@ fn the_pool_s_settings_apply_and_a_removed_sign_stays_removed() {
 
 #[test]
 fn derives_work_and_a_nested_value_goes_back_too() {
+    let _alone = alone();
     #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
     struct Tree(u8, Recycled<Vec<Tree>>);
     let sign = class_sign::<Vec<Tree>>();
@@ -69,6 +74,7 @@ fn derives_work_and_a_nested_value_goes_back_too() {
 
 #[test]
 fn from_adopts_and_into_inner_gives_up() {
+    let _alone = alone();
     struct Own(#[expect(dead_code, reason = "it takes up storage")] u8);
     let sign = class_sign::<Vec<Own>>();
     assert_eq!(Recycled::from(vec![Own(1)]).len(), 1);
@@ -79,6 +85,7 @@ fn from_adopts_and_into_inner_gives_up() {
 
 #[test]
 fn iterating_by_value_gives_the_storage_back_however_far_it_went() {
+    let _alone = alone();
     let sign = sign();
     let (mut vec, mut deque) =
         (Recycled::<Vec<u8>>::take(&sign), Recycled::<VecDeque<u8>>::take(&sign));
@@ -97,6 +104,7 @@ fn iterating_by_value_gives_the_storage_back_however_far_it_went() {
 
 #[test]
 fn it_works_in_a_static_a_thread_local_a_future_and_another_thread() {
+    let _alone = alone();
     static LOG: LazyLock<Mutex<Recycled<String>>> = LazyLock::new(Mutex::default);
     thread_local!(static HELD: std::cell::Cell<Option<Recycled<String>>> = const { std::cell::Cell::new(None) });
     let sign = sign();
@@ -115,6 +123,7 @@ fn it_works_in_a_static_a_thread_local_a_future_and_another_thread() {
 
 #[test]
 fn a_panic_in_reset_destroys_the_value_and_leaves_the_counts_right() {
+    let _alone = alone();
     #[derive(Default)]
     struct Touchy(bool);
     impl Touchy {
@@ -141,6 +150,7 @@ fn a_panic_in_reset_destroys_the_value_and_leaves_the_counts_right() {
 
 #[test]
 fn a_recover_hook_sees_what_the_value_held_whatever_its_size_and_origin() {
+    let _alone = alone();
     #[derive(Clone)]
     struct Secret;
     let (sign, log) = (class_sign::<Vec<Secret>>(), Log::default());
@@ -161,6 +171,7 @@ fn a_recover_hook_sees_what_the_value_held_whatever_its_size_and_origin() {
 
 #[test]
 fn a_value_that_is_dropped_during_a_panic_gets_the_destroy_hook() {
+    let _alone = alone();
     let (sign, destroyed) = (sign(), Counter::default());
     Pool::builder(&sign, String::new).on_destroy(destroyed.hook()).build();
     panic_of(|| Some(Recycled::<String>::take(&sign)).inspect(|_| fail("with a text in hand")));
@@ -169,6 +180,7 @@ fn a_value_that_is_dropped_during_a_panic_gets_the_destroy_hook() {
 
 #[test]
 fn a_hasher_s_state_does_not_pass_to_the_next_map() {
+    let _alone = alone();
     #[derive(Default)]
     struct Seeded(u8);
     impl std::hash::BuildHasher for Seeded {
@@ -222,6 +234,7 @@ fn code_that_was_written_for_the_plain_type_compiles() {
 #[cfg(feature = "serde")]
 #[test]
 fn it_is_written_as_its_value_and_read_into_a_recycled_one() {
+    let _alone = alone();
     type Saved = std::collections::BTreeMap<String, Recycled<Vec<i16>>>;
     prewarm(class_sign::<Vec<i16>>(), 1, || vec![9_i16; 500]);
     let saved: Saved = toml::from_str("path = [1, 2]\n").unwrap();

@@ -121,3 +121,32 @@ fn done_over_total_is_the_fraction_also_where_a_pool_is_full_already() {
         [(10, 1_000, 0.01), (500, 1_000, 0.5), (990, 1_000, 0.99), (1_000, 1_000, 1.0)]
     );
 }
+
+#[test]
+fn a_cancel_stops_a_loader_after_the_item_in_hand() {
+    let (sign, other) = (sign(), sign());
+    let meet = std::sync::Arc::new(std::sync::Barrier::new(2));
+    let in_hand = meet.clone();
+    let plan = Prewarm::new().owned(&sign, 10, move || _ = [in_hand.wait(), in_hand.wait()]);
+    let mut plan = plan.shared(&other, 10, || laya_pool::Shared::new(0));
+    let loader = plan.split_off_owned();
+    let thread = std::thread::spawn(move || loader.run());
+    meet.wait();
+    plan.cancel();
+    meet.wait();
+    assert!(thread.join().unwrap().is_finished() && plan.run().is_finished());
+    assert_eq!((counts(&sign), counts(&other)), ((1, 0), (0, 0)));
+}
+
+#[test]
+fn a_loader_is_a_resource_that_works_in_slices() {
+    fn resource<T: Send + Sync + 'static>(resource: T) -> T {
+        resource
+    }
+    let (sign, not_sync) = (sign(), std::cell::Cell::new(0));
+    let mut plan = Prewarm::new().owned(&sign, 10, move || not_sync.get());
+    let mut loader = resource(plan.split_off_owned());
+    assert_eq!([loader.step(2).done, loader.run_for(std::time::Duration::ZERO).done], [2, 3]);
+    assert_eq!(loader.run_while(|| counts(&sign).0 < 7), plan.progress());
+    assert_eq!(loader.progress().done, 7);
+}

@@ -3,6 +3,7 @@
 use laya_pool::{get_pool_by_sign, recover};
 
 use crate::support::*;
+use crate::turns::alone;
 
 fn remarks(sign: &str) -> String {
     report_on(&[sign]).remarks.iter().map(ToString::to_string).collect()
@@ -23,6 +24,7 @@ macro_rules! assert_named {
 for_both_kinds! {
     #[test]
     fn a_dropped_item_is_traced_through_every_way_in() {
+        let _alone = alone();
         #[derive(Default)]
         struct Thing;
         for is_hooked in [false, true] {
@@ -44,6 +46,7 @@ for_both_kinds! {
 
     #[test]
     fn a_leak_names_each_line_with_the_items_that_it_still_has_out() {
+        let _alone = alone();
         let sign = sign();
         let pool = Pool::builder(&sign, || made(0)).build();
         let (_few, few) = ([(); 30].map(|()| pool.get()), line!());
@@ -55,6 +58,7 @@ for_both_kinds! {
 
     #[test]
     fn an_item_is_blamed_on_its_latest_take() {
+        let _alone = alone();
         let sign = &sign();
         recover(sign, get_item_by_class::<u8>(sign));
         assert_named!(sign, 1, get_item_by_class::<u8>(sign));
@@ -63,6 +67,7 @@ for_both_kinds! {
     #[cfg(feature = "spawn")]
     #[test]
     fn a_spawn_is_traced_through_every_way_in() {
+        let _alone = alone();
         use laya_pool::spawn::*;
         struct Thing;
         impl Place<u8> for Thing {
@@ -92,6 +97,7 @@ for_both_kinds! {
 
 #[test]
 fn a_guard_is_traced_too() {
+    let _alone = alone();
     let pool = laya_pool::Pool::builder(sign(), || 0).build();
     assert_named!(pool.sign(), 1, laya_pool::Guard::into_pooled(pool.get_guard()));
 }

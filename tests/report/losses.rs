@@ -4,6 +4,7 @@ use laya_pool::RemarkKind::{self, *};
 use laya_pool::{get_pool_by_sign, recover};
 
 use crate::support::*;
+use crate::turns::alone;
 
 for_both_kinds! {
     fn take(pool: &Pool<u32>, count: usize) -> Vec<Item<u32>> {
@@ -20,6 +21,7 @@ for_both_kinds! {
 
     #[test]
     fn each_way_to_lose_items_between_two_waves_has_its_remark() {
+        let _alone = alone();
         type Loss = fn(&Pool<u32>);
         let losses: [(Loss, &[RemarkKind]); 6] = [
             (|pool| drop(take(pool, 40)), &[Dropped]),
@@ -40,6 +42,7 @@ for_both_kinds! {
 
     #[test]
     fn a_trim_of_items_that_nobody_pre_warmed_is_no_mistake() {
+        let _alone = alone();
         let pool = pool(0);
         let (mut live, sign) = (take(&pool, 40), get_pool_by_sign(pool.sign()));
         sign.reset_stats();
@@ -51,6 +54,7 @@ for_both_kinds! {
 
     #[test]
     fn many_new_items_are_no_leak_once_any_has_come_back() {
+        let _alone = alone();
         for is_reset in [false, true] {
             let pool = pool(0);
             let mut early = take(&pool, 50);
@@ -62,18 +66,11 @@ for_both_kinds! {
             assert!(!kinds_of(&[pool.sign()]).contains(&NeverRecovered));
         }
     }
-
-    #[test]
-    fn only_the_items_that_answer_a_miss_count_towards_a_size() {
-        let sign = sign();
-        assert!(get_item::<u32>(&sign).is_none());
-        (0..2).for_each(|_| _ = recover(&sign, Item::new(0_u32)));
-        assert_eq!(report_on(&[&sign]).signs[0].suggested_prewarm, 1);
-    }
 }
 
 #[test]
 fn a_node_that_was_picked_out_of_its_pool_counts_as_one_that_can_come_back() {
+    let _alone = alone();
     let sign = sign();
     let _live = [(); 100].map(|()| laya_pool::shared::get_item_by_class::<u32>(&sign));
     let picked = laya_pool::Shared::new(0_u32);

@@ -16,11 +16,6 @@ impl Place<u8> for Mob {
 }
 
 for_both_kinds! {
-    fn numbered(sign: &str) -> Pool<usize> {
-        let numbers = Counter::default();
-        Pool::builder(sign, move || made(numbers.bump())).build()
-    }
-
     fn mobs(kind: u8) -> Pool<Mob> {
         Pool::builder(sign(), move || made(Mob(vec![kind]))).on_take(|mob| mob.0.push(0)).build()
     }
@@ -29,7 +24,7 @@ for_both_kinds! {
     fn at_the_limit_the_oldest_goes_first_is_heard_and_loses_its_timer() {
         let (sign, log) = (sign(), Log::default());
         let heard = log.clone();
-        let mut voices = Spawner::new(numbered(&sign)).max_live(3).on_despawn(move |_, voice| heard.push(value(voice.unwrap())));
+        let mut voices = Spawner::new(numbered(&sign).build()).max_live(3).on_despawn(move |_, voice| heard.push(value(voice.unwrap())));
         let ids = voices.spawn_many(3);
         voices.despawn_after(ids[0], Duration::ZERO);
         voices.despawn(ids[1]);
@@ -62,7 +57,7 @@ for_both_kinds! {
 
     #[test]
     fn at_the_limit_a_failed_take_keeps_an_oldest_item_that_the_pool_could_not_reuse() {
-        let mut spawner = Spawner::new(numbered(&sign())).max_live(1);
+        let mut spawner = Spawner::new(numbered(&sign()).build()).max_live(1);
         let oldest = spawner.spawn();
         *spawner.source_mut() = Pool::builder(sign(), || fail("no more")).build();
         assert_eq!(panic_of(|| spawner.spawn()), "no more");
@@ -88,7 +83,7 @@ for_both_kinds! {
 
     #[test]
     fn passes_go_in_spawn_order_whatever_was_despawned() {
-        let (mut spawner, mut live) = (Spawner::new(numbered(&sign())).max_live(40), Vec::new());
+        let (mut spawner, mut live) = (Spawner::new(numbered(&sign()).build()).max_live(40), Vec::new());
         let mut rng = fastrand::Rng::with_seed(3);
         for _ in 0..3_000 {
             match rng.u8(..100) {
@@ -113,7 +108,7 @@ for_both_kinds! {
 
     #[test]
     fn a_pass_after_a_crowd_has_gone_walks_no_further_than_it_must() {
-        let mut spawner = Spawner::new(numbered(&sign()));
+        let mut spawner = Spawner::new(numbered(&sign()).build());
         let ids = spawner.spawn_many(10_000);
         ids[1..].iter().for_each(|id| _ = spawner.despawn(*id));
         spawner.spawn();
@@ -146,7 +141,7 @@ for_both_kinds! {
     #[test]
     fn listeners_come_and_go_in_a_spawner_whose_type_can_be_written() {
         let (log, mut other) = (Log::default(), Listeners::<Item<usize>>::new());
-        let mut spawner: Spawner<Pool<usize>, Listeners<Item<usize>>> = Spawner::new(numbered(&sign())).with_listener(Listeners::new());
+        let mut spawner: Spawner<Pool<usize>, Listeners<Item<usize>>> = Spawner::new(numbered(&sign()).build()).with_listener(Listeners::new());
         let (spawns, despawns) = (log.clone(), log.clone());
         let first = spawner.listener_mut().on_spawn(move |_, _| spawns.push("+"));
         spawner.listener_mut().on_despawn(move |_, _| despawns.push("-"));
@@ -165,7 +160,7 @@ for_both_kinds! {
         let mut list = Listeners::<Item<usize>>::new();
         list.on_despawn(|_, _| fail("first"));
         list.on_despawn(move |_, _| _ = in_list.bump());
-        let mut spawner = Spawner::new(numbered(&sign)).with_listener(list)
+        let mut spawner = Spawner::new(numbered(&sign).build()).with_listener(list)
             .on_spawn(|_, _| fail("spawn")).on_spawn(move |_, _| _ = on_spawn.bump())
             .on_despawn(move |_, _| _ = on_despawn.bump());
         assert_eq!([panic_of(|| spawner.spawn()), panic_of(|| spawner.despawn_all())], ["spawn", "first"]);
@@ -174,7 +169,7 @@ for_both_kinds! {
 
     #[test]
     fn a_huge_count_panics_before_anything_is_taken() {
-        let (pool, mut items) = (numbered(&sign()), Vec::new());
+        let (pool, mut items) = (numbered(&sign()).build(), Vec::new());
         let mut multi = MultiPool::builder().with(pool.clone()).build(Sequence::new()).unwrap();
         // The first overflows, and no machine has the memory for the second, unless `usize` is narrow.
         for count in [usize::MAX, usize::try_from(u64::MAX >> 8).unwrap_or(usize::MAX)] {
@@ -188,6 +183,36 @@ for_both_kinds! {
             }
         }
         assert_eq!(pool.stats().total, 0);
+    }
+
+    #[test]
+    fn a_spawn_that_fails_at_the_limit_despawns_nothing() {
+        fn pool() -> Pool<u8> {
+            Pool::builder(sign(), || made(0)).build()
+        }
+        /// Works once, as a selector and as a source.
+        struct Once(usize);
+        impl Selector for Once {
+            fn select(&mut self, _: usize) -> usize {
+                std::mem::replace(&mut self.0, 99)
+            }
+        }
+        impl Source for Once {
+            type Item = Item<u8>;
+            fn take_with(&mut self, _: impl FnOnce(&mut u8)) -> Result<Item<u8>, SpawnError> {
+                if self.select(1) == 0 { Ok(pool().get()) } else { Err(SpawnError::NoPools) }
+            }
+            fn may_fail(&mut self, _: &Item<u8>) -> bool {
+                true
+            }
+        }
+        fn check(source: impl Source) {
+            let mut spawner = Spawner::new(source).max_live(1);
+            let oldest = spawner.spawn();
+            assert!(spawner.try_spawn().is_err() && spawner.get(oldest).is_some());
+        }
+        check(Once(0));
+        check(MultiPool::builder().with(pool()).build(Once(0)).unwrap());
     }
 }
 

@@ -135,7 +135,7 @@ for_both_kinds! {
         recover(&sign, idle);
         assert!(signs().contains(&sign));
         assert_eq!(remove_by_sign(&sign), 1);
-        let _heir_of_the_lane = get_item_by_class::<u32>(&next);
+        let _heir_of_the_pool = get_item_by_class::<u32>(&next);
 
         assert_eq!(Item::pool_sign(&released).sign(), None);
         assert_eq!(release(released), Recovered::Discarded);

@@ -1,4 +1,4 @@
-//! Races that need more threads than there are shards, or many tries. Loom has the short ones.
+//! Races that need more threads than there are seats, or many tries. Loom has the short ones.
 
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -24,7 +24,7 @@ fn beside<R>(job: impl Fn() + Sync, own: impl FnOnce() -> R) -> R {
 }
 
 #[test]
-fn threads_that_share_a_shard_start_on_fresh_signs_together() {
+fn threads_that_share_a_seat_start_on_fresh_signs_together() {
     #[derive(Default)]
     struct Thing;
     let (class, meet, current) = (sign(), Barrier::new(THREADS), AtomicUsize::new(0));

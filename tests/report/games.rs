@@ -6,6 +6,7 @@ use laya_pool::RemarkKind::{self, *};
 use laya_pool::{clear_by_sign, get_pool_by_sign, recover, remove_by_sign};
 
 use crate::support::*;
+use crate::turns::alone;
 
 const FRAMES: usize = 600;
 
@@ -104,6 +105,7 @@ for_both_kinds! {
 
     #[test]
     fn a_game_with_learned_sizes_is_healthy_however_many_items_are_live() {
+        let _alone = alone();
         for pace in PACES {
             let signs = Signs::new();
             let live = play(&signs, learn(pace), pace, None);
@@ -113,6 +115,7 @@ for_both_kinds! {
 
     #[test]
     fn a_cold_game_in_full_swing_is_too_small_and_no_leak() {
+        let _alone = alone();
         // An army that outgrows its pool all level long cannot be told from a leak.
         for pace in &PACES[..3] {
             let signs = Signs::new();
@@ -123,6 +126,7 @@ for_both_kinds! {
 
     #[test]
     fn each_mistake_gets_its_own_remark_which_ends_when_it_is_mended() {
+        let _alone = alone();
         let size = learn(STEADY);
         for (mistake, kind, words) in [
             (Mistake::DropsSome, Dropped, "dropped instead"),
@@ -151,6 +155,7 @@ for_both_kinds! {
 
     #[test]
     fn advice_on_sizes_can_be_followed() {
+        let _alone = alone();
         for (size, cap, kind) in [(10, 0, TooSmall), (5_000, 0, TooLarge), (700, 50, TooSmall)] {
             let signs = Signs::new();
             let pool = Pool::builder(&signs.0[0], || made(0_u32)).max_size(cap).build();
@@ -171,6 +176,7 @@ for_both_kinds! {
 
     #[test]
     fn clearing_and_trimming_are_not_mistaken_for_a_small_pool() {
+        let _alone = alone();
         let signs = Signs::new();
         let [cleared, truncated, trimmed] = &signs.0;
         for (sign, size) in [(cleared, 500), (truncated, 50), (trimmed, 50)] {
@@ -188,6 +194,7 @@ for_both_kinds! {
 
     #[test]
     fn two_types_that_are_each_used_rightly_are_no_mismatch() {
+        let _alone = alone();
         let signs = Signs::new();
         wave(&signs.0[0], 2);
         recover(&signs.0[0], get_item_by_class::<u8>(&signs.0[0]));
@@ -196,33 +203,9 @@ for_both_kinds! {
 
     #[test]
     fn items_that_grow_by_makes_count_as_created_during_play() {
+        let _alone = alone();
         let pool = Pool::builder(sign(), || made(0)).grow_by(8).build();
         pool.recover(pool.get());
         assert!(report_on(&[pool.sign()]).remarks[0].to_string().contains("8 items"));
     }
-}
-
-#[test]
-fn a_node_whose_handle_to_itself_was_never_set_panics_by_every_way_in() {
-    use laya_pool::shared::*;
-    #[derive(Default)]
-    struct Node {
-        me: WeakShared<Node>,
-    }
-    type Way = fn(&Pool<Node>, &WeakShared<Node>);
-    let ways: [Way; 5] = [
-        |pool, me| _ = recover(pool.sign(), me),
-        |_, me| _ = recover_by_class(me),
-        |pool, me| _ = pool.recover(me),
-        |pool, me| _ = recover_after(pool.sign(), me, std::time::Duration::ZERO),
-        |pool, me| _ = pool.recover_after(me, std::time::Duration::ZERO),
-    ];
-    for way in ways {
-        let pool = Pool::builder(sign(), Shared::<Node>::default).private().build();
-        let node = pool.get();
-        assert!(panic_of(|| way(&pool, &node.borrow().me)).contains("implement Construct"));
-        assert!(!cancel_recover(&node.borrow().me) && node.release() == Recovered::Kept);
-    }
-    let dropped = Shared::new(0).downgrade();
-    assert_eq!(recover(sign(), &dropped), Recovered::Ignored);
 }

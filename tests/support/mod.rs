@@ -116,7 +116,7 @@ pub fn warnings_of(job: impl FnOnce()) -> Vec<String> {
     WARNINGS.take()
 }
 
-/// More than there are shards.
+/// More than there are seats.
 pub const THREADS: usize = 12;
 
 pub fn on_all_threads<R: Send>(job: impl Fn() -> R + Sync) -> Vec<R> {
@@ -126,7 +126,7 @@ pub fn on_all_threads<R: Send>(job: impl Fn() -> R + Sync) -> Vec<R> {
     })
 }
 
-/// Runs `job` on a new thread, which has another shard as long as there is a free one.
+/// Runs `job` on a new thread, which has another seat as long as there is a free one.
 pub fn elsewhere<R: Send>(job: impl FnOnce() -> R + Send) -> R {
     thread::scope(|scope| scope.spawn(job).join().unwrap())
 }
@@ -181,6 +181,12 @@ pub mod as_owned {
         value
     }
 
+    /// Its factory makes 0, 1, 2 and so on.
+    pub fn numbered(sign: &str) -> PoolBuilder<usize> {
+        let numbers = super::Counter::default();
+        Pool::builder(sign, move || made(numbers.bump()))
+    }
+
     pub fn edit<T, R>(item: &mut Item<T>, edit: impl FnOnce(&mut T) -> R) -> R {
         edit(item)
     }
@@ -202,6 +208,12 @@ pub mod as_shared {
 
     pub fn made<T: 'static>(value: T) -> Item<T> {
         Item::new(value)
+    }
+
+    /// Its factory makes 0, 1, 2 and so on.
+    pub fn numbered(sign: &str) -> PoolBuilder<usize> {
+        let numbers = super::Counter::default();
+        Pool::builder(sign, move || made(numbers.bump()))
     }
 
     pub fn edit<T, R>(item: &mut Item<T>, edit: impl FnOnce(&mut T) -> R) -> R {

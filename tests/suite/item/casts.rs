@@ -262,7 +262,7 @@ fn a_plan_and_the_report_treat_nodes_like_any_other_items() {
     };
     let cold = play(2);
     assert_eq!((cold.remarks[0].kind, cold.sizes()[&sign]), (RemarkKind::TooSmall, 10));
-    assert_eq!(cold.signs[0].types, ["Shared<dyn suite::trait_objects::Node>"]);
+    assert_eq!(cold.signs[0].types, ["Shared<dyn suite::item::casts::Node>"]);
     assert_eq!(play(10).remarks, []);
 }
 

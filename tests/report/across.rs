@@ -1,25 +1,12 @@
 //! Mistakes whose symptom is a pool that is too small, or a leak. The report must name the cause.
-//! Some rules compare all signs, so these tests have a process of their own, and take turns.
 
-#[path = "suite/support.rs"]
-#[allow(dead_code, unused_imports)]
-#[macro_use]
-mod support;
-mod turns;
-
-use std::sync::MutexGuard;
 use std::time::Duration;
 
 use laya_pool::RemarkKind::{self, *};
 use laya_pool::{recover, remove_by_sign, report};
-use support::*;
 
-fn afresh() -> MutexGuard<'static, ()> {
-    let turn = turns::alone();
-    // These had shared items on the thread of another test.
-    ["spark", "u32"].iter().for_each(|sign| _ = remove_by_sign(sign));
-    turn
-}
+use crate::support::*;
+use crate::turns::alone;
 
 fn kinds() -> Vec<RemarkKind> {
     report().remarks.iter().map(|remark| remark.kind).collect()
@@ -42,7 +29,7 @@ for_both_kinds! {
     #[test]
     fn a_sign_that_is_spelled_in_two_ways() {
         for (filled, taken) in [("spark", "Spark"), ("fx/sparks", "fx_spark")] {
-            let _turn = afresh();
+            let _turn = alone();
             prewarm("boss", 40, || made(0_u32));
             prewarm(filled, 40, || made(0_u32));
             wave(|| get_item_by_class(taken));
@@ -54,12 +41,12 @@ for_both_kinds! {
 
     #[test]
     fn a_sign_for_the_load_and_the_class_for_play_or_the_other_way_round() {
-        let turn = afresh();
+        let turn = alone();
         prewarm("spark", 40, || made(0_u32));
         wave(create_by_class);
         assert_remark(WrongSign, &["\"spark\"", "\"u32\""]);
         drop(turn);
-        let _turn = afresh();
+        let _turn = alone();
         prewarm("u32", 40, || made(0_u32));
         wave(|| get_item_by_class("spark"));
         assert_remark(WrongSign, &["\"spark\"", "\"u32\""]);
@@ -67,7 +54,7 @@ for_both_kinds! {
 
     #[test]
     fn unrelated_prefabs_of_one_type_are_not_mixed_up() {
-        let _turn = afresh();
+        let _turn = alone();
         ["boss", "coin"].iter().for_each(|sign| _ = prewarm(sign, 2, || made(0_u32)));
         wave(|| get_item_by_class("spark"));
         assert_remark(TooSmall, &["spark"]);
@@ -76,7 +63,7 @@ for_both_kinds! {
     #[test]
     fn a_keep_if_that_refuses_everything() {
         for size in [0, 40] {
-            let _turn = afresh();
+            let _turn = alone();
             let pool = Pool::builder("spark", || made(0_u32)).keep_if(|_| false).initial_size(size).build();
             (0..3).for_each(|_| wave(|| pool.get()));
             assert_remark(Refused, &["keep_if"]);
@@ -85,7 +72,7 @@ for_both_kinds! {
 
     #[test]
     fn a_new_sign_for_each_object() {
-        let _turn = afresh();
+        let _turn = alone();
         for id in 0..3_000 {
             release(get_item_by_class::<u32>(format!("bullet {id}")));
         }
@@ -93,21 +80,11 @@ for_both_kinds! {
         let report = report();
         assert_eq!([report.to_string(), format!("{report:#}")].map(|it| it.lines().count()), [44, 3_003]);
     }
-
-    #[test]
-    fn a_long_report_keeps_the_busiest_signs_and_counts_the_rest() {
-        let _turn = afresh();
-        for id in 0..100 {
-            (0..2 + id / 99).for_each(|_| wave(|| get_item_by_class(format!("prefab {id}"))));
-        }
-        let text = report().to_string();
-        assert!(["prefab 99 ", "signs: 60.", "remarks: 80."].iter().all(|it| text.contains(it)), "{text}");
-    }
 }
 
 #[test]
 fn shared_items_that_a_loader_thread_pre_warmed() {
-    let (_turn, sign) = (afresh(), sign());
+    let (_turn, sign) = (alone(), sign());
     let load = || laya_pool::shared::prewarm(&sign, 40, laya_pool::Shared::<u32>::default);
     elsewhere(load);
     recover(&sign, laya_pool::shared::get_item_by_class::<u32>(&sign));
@@ -121,7 +98,7 @@ fn shared_items_that_a_loader_thread_pre_warmed() {
 
 #[test]
 fn a_loader_thread_that_pre_warmed_no_shared_item_is_not_blamed() {
-    let (_turn, sign) = (afresh(), sign());
+    let (_turn, sign) = (alone(), sign());
     elsewhere(|| {
         laya_pool::prewarm(&sign, 1, u8::default);
         laya_pool::Prewarm::new().shared(&sign, 0, laya_pool::Shared::<u32>::default).run();
@@ -133,7 +110,7 @@ fn a_loader_thread_that_pre_warmed_no_shared_item_is_not_blamed() {
 #[test]
 fn timers_without_a_tick() {
     use laya_pool::shared::{get_item_by_class, recover_after, tick};
-    let _turn = afresh();
+    let _turn = alone();
     let spark = || _ = recover_after("spark", get_item_by_class::<u32>("spark"), Duration::ZERO);
     // A thread of its own has a clock that no other test has moved.
     elsewhere(|| {

@@ -6,6 +6,7 @@ use laya_pool::RemarkKind::{self, *};
 use laya_pool::{Prewarm, clear_by_sign, get_pool_by_sign, recover};
 
 use crate::support::*;
+use crate::turns::alone;
 
 type Sizes = BTreeMap<String, usize>;
 
@@ -39,6 +40,7 @@ for_both_kinds! {
 
     #[test]
     fn a_partial_leak_is_named_and_teaches_no_size() {
+        let _alone = alone();
         for (healthy_frames, grow_by, trims) in [(0, 1, false), (500, 1, false), (500, 1, true), (0, 32, false)] {
             let pool = Pool::builder(sign(), || made(0)).grow_by(grow_by).build();
             pool.prewarm(if trims { 300 } else { 0 });
@@ -59,6 +61,7 @@ for_both_kinds! {
 
     #[test]
     fn a_slow_leak_is_named_once_it_has_gone_on_for_long() {
+        let _alone = alone();
         let (pool, mut leaked) = (pool(), Vec::new());
         for _ in 0..100 {
             wave::<u8>(pool.sign(), 100);
@@ -69,6 +72,7 @@ for_both_kinds! {
 
     #[test]
     fn a_learned_size_falls_by_at_most_a_quarter_in_a_round() {
+        let _alone = alone();
         for (peaks, sizes) in [([45, 1, 45, 45], [57, 43, 57, 57]), ([45, 1, 1, 1], [57, 43, 33, 25])] {
             let pool = pool();
             let play = |round: usize| wave::<u8>(pool.sign(), peaks[round]);
@@ -79,6 +83,7 @@ for_both_kinds! {
 
     #[test]
     fn a_lone_item_teaches_a_size_of_one() {
+        let _alone = alone();
         let pool = pool();
         let learned = rounds(pool.sign(), || Prewarm::new().pool(&pool, 0), |_| wave::<u8>(pool.sign(), 1));
         assert_eq!(learned, [(1, vec![TooSmall]), (1, vec![]), (1, vec![]), (1, vec![])]);
@@ -86,6 +91,7 @@ for_both_kinds! {
 
     #[test]
     fn a_saved_size_of_zero_needs_no_entry() {
+        let _alone = alone();
         let sizes = report_on(&[pool().sign()]).sizes();
         assert_eq!(Vec::from_iter(sizes.values()), [&0]);
         assert!(warnings_of(|| _ = Prewarm::new().sizes(&sizes)).is_empty());
@@ -93,6 +99,7 @@ for_both_kinds! {
 
     #[test]
     fn a_pool_that_a_round_does_not_use_keeps_its_size() {
+        let _alone = alone();
         let pool = pool();
         let play = |round| wave::<u8>(pool.sign(), round % 2 * 64);
         let learned = rounds(pool.sign(), || Prewarm::new().pool(&pool, 64), play);
@@ -101,6 +108,7 @@ for_both_kinds! {
 
     #[test]
     fn a_game_that_takes_whatever_there_is_does_not_grow_its_pool() {
+        let _alone = alone();
         let pool = pool();
         let play = |_| _ = recover_if(&mut std::iter::from_fn(|| get_item::<u8>(pool.sign())).collect(), |_| true);
         assert_eq!(rounds(pool.sign(), || Prewarm::new().pool(&pool, 32), play), vec![(32, vec![]); 4]);
@@ -110,6 +118,7 @@ for_both_kinds! {
 
     #[test]
     fn items_that_are_made_by_hand_after_a_miss_teach_a_size() {
+        let _alone = alone();
         for (waves, prewarmed) in [(1, 0), (3, 0), (1, 10)] {
             let sign = sign();
             prewarm(&sign, prewarmed, || made(0_u8));
@@ -123,6 +132,7 @@ for_both_kinds! {
 
     #[test]
     fn two_types_under_a_sign_settle() {
+        let _alone = alone();
         let few = pool();
         let many = Pool::builder(few.sign(), || made(0_u16)).build();
         let play = |_| (wave::<u8>(few.sign(), 10), wave::<u16>(few.sign(), 200)).1;
@@ -132,6 +142,7 @@ for_both_kinds! {
 
     #[test]
     fn a_small_leak_in_each_round_does_not_grow_the_size() {
+        let _alone = alone();
         let (pool, mut leaked) = (pool(), Vec::new());
         let learned = rounds(pool.sign(), || Prewarm::new().pool(&pool, 4), |_| pool.get_many(40, &mut leaked));
         assert!(learned.iter().all(|(size, _)| *size == 50), "{learned:?}");
@@ -139,37 +150,49 @@ for_both_kinds! {
 
     #[test]
     fn a_private_pool_s_row_has_its_label() {
+        let _alone = alone();
         let private = Pool::builder("label", || made(0)).private().build();
         let labels = [private.sign(), pool().sign()].map(|sign| report_on(&[sign]).signs[0].label.clone());
         assert_eq!(labels, [Some("label".into()), None]);
     }
 
-    #[cfg(feature = "spawn")]
     #[test]
-    fn a_spawn_that_fails_at_the_limit_despawns_nothing() {
-        use laya_pool::spawn::{MultiPool, Selector, Source, SpawnError, Spawner};
-        /// Works once, as a selector and as a source.
-        struct Once(usize);
-        impl Selector for Once {
-            fn select(&mut self, _: usize) -> usize {
-                std::mem::replace(&mut self.0, 99)
-            }
-        }
-        impl Source for Once {
-            type Item = Item<u8>;
-            fn take_with(&mut self, _: impl FnOnce(&mut u8)) -> Result<Item<u8>, SpawnError> {
-                if self.select(1) == 0 { Ok(pool().get()) } else { Err(SpawnError::NoPools) }
-            }
-            fn may_fail(&mut self, _: &Item<u8>) -> bool {
-                true
-            }
-        }
-        fn check(source: impl Source) {
-            let mut spawner = Spawner::new(source).max_live(1);
-            let oldest = spawner.spawn();
-            assert!(spawner.try_spawn().is_err() && spawner.get(oldest).is_some());
-        }
-        check(Once(0));
-        check(MultiPool::builder().with(pool()).build(Once(0)).unwrap());
+    fn only_the_items_that_answer_a_miss_count_towards_a_size() {
+        let _alone = alone();
+        let sign = sign();
+        assert!(get_item::<u32>(&sign).is_none());
+        (0..2).for_each(|_| _ = recover(&sign, Item::new(0_u32)));
+        assert_eq!(report_on(&[&sign]).signs[0].suggested_prewarm, 1);
+    }
+
+    #[test]
+    fn each_level_is_sized_by_itself_and_a_second_run_creates_nothing() {
+        let _alone = alone();
+        let pool = numbered(&sign()).private().build();
+        let play = |sizes: &std::collections::BTreeMap<String, usize>, peak| {
+            pool.clear();
+            Prewarm::new().pool(&pool, 4).sizes(sizes).run();
+            get_pool_by_sign(pool.sign()).reset_stats();
+            wave::<usize>(pool.sign(), peak);
+            (report_on(&[pool.sign()]).sizes(), pool.stats().misses)
+        };
+        let [(large, cold), (small, _)] = [400, 8].map(|peak| play(&Default::default(), peak));
+        assert_eq!((large.values().collect::<Vec<_>>(), small.values().collect::<Vec<_>>()), (vec![&500], vec![&10]));
+        assert_eq!((cold, play(&large, 400).1, play(&small, 8).1), (396, 0, 0));
+    }
+
+    #[test]
+    fn a_size_is_the_largest_of_a_signs_types_and_of_a_labels_pools() {
+        let _alone = alone();
+        let (sign, label) = (sign(), sign());
+        wave::<usize>(&sign, 8);
+        drop([(); 4].map(|()| get_item_by_class::<u8>(&sign)));
+        let pools = [16, 4].map(|peak| {
+            let pool = numbered(&label).private().build();
+            wave::<usize>(pool.sign(), peak);
+            pool
+        });
+        let report = report_on(&[&sign, pools[0].sign(), pools[1].sign()]);
+        assert_eq!(report.sizes(), [(sign, 10), (label, 20)].into());
     }
 }

@@ -104,6 +104,17 @@ for_both_kinds! {
             assert_eq!((open.stats().idle, capped.stats().idle), (3, 7));
         }
     }
+
+    #[test]
+    fn the_bar_goes_by_the_items_that_are_really_made() {
+        for count in [usize::MAX, 1_000_000] {
+            let (capped, other) = (numbered(&sign()).max_size(1_000).build(), numbered(&sign()).build());
+            let mut plan = Prewarm::new().pool(&capped, count).pool(&other, 1_000);
+            let progress = plan.step(1);
+            assert_eq!([progress, plan.step(999)].map(|it| (it.fraction() * 1e4).round()), [5.0, 5000.0]);
+            assert!(count < usize::MAX || (progress.done, progress.total) == (1, 2_000));
+        }
+    }
 }
 
 #[test]
@@ -125,4 +136,29 @@ fn a_short_slice_starts_only_a_part_of_a_large_plan_and_a_removal_still_ends_the
     assert!(fractions.is_sorted() && !signs().contains(&all[999]));
     assert_eq!(all.iter().map(|sign| stats(sign).idle).sum::<usize>(), 1_998);
     all.iter().for_each(|sign| _ = remove_by_sign(sign));
+}
+
+#[test]
+fn sizes_replace_the_counts_so_far_and_warn_of_a_sign_that_the_plan_lacks() {
+    let [named, unnamed, later, missing] = [(); 4].map(|()| sign());
+    let plan = Prewarm::new().owned(&named, 1, || 0).owned(&unnamed, 2, || 0);
+    let mut plan = plan.shared(&named, 9, || laya_pool::Shared::new(0));
+    let warnings =
+        warnings_of(|| plan = std::mem::take(&mut plan).sizes([(&named, 5), (&missing, 5)]));
+    assert!(warnings.len() == 1 && warnings[0].contains(&missing), "{warnings:?}");
+    let progress = plan.owned(&later, 3, || 0).run();
+    assert_eq!(
+        ([named, unnamed, later].map(|sign| counts(&sign).0), progress.total),
+        ([10, 2, 3], 15)
+    );
+}
+
+#[test]
+fn sizes_can_change_while_a_plan_runs() {
+    let sign = sign();
+    let mut plan = Prewarm::new().owned(&sign, 4, || 0);
+    plan.step(2);
+    let mut plan = plan.sizes([(&sign, 8)]);
+    assert_eq!(plan.step(2).fraction(), 0.5);
+    assert_eq!((plan.run().is_finished(), counts(&sign)), (true, (8, 0)));
 }

@@ -1,4 +1,4 @@
-//! More threads than there are cores or shards, doing everything at once. `LAYA_POOL_STRESS_OPS` makes it long.
+//! More threads than there are cores or seats, doing everything at once. `LAYA_POOL_STRESS_OPS` makes it long.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};

@@ -8,9 +8,7 @@ use crate::support::*;
 for_both_kinds! {
     /// Makes 0, 1, 2 and so on, and logs every hook.
     fn logged(sign: &str, log: &Log) -> PoolBuilder<usize> {
-        let numbers = Counter::default();
-        Pool::builder(sign, move || made(numbers.bump()))
-            .on_take(log.hook("take")).on_recover(log.hook("recover")).on_destroy(log.hook("destroy"))
+        numbered(sign).on_take(log.hook("take")).on_recover(log.hook("recover")).on_destroy(log.hook("destroy"))
     }
 
     #[test]

@@ -93,21 +93,3 @@ for_both_kinds! {
         assert_eq!(pool.stats().scheduled, 0);
     }
 }
-
-#[cfg(feature = "serde")]
-#[test]
-fn a_report_serialises_with_its_parts() {
-    let sign = sign();
-    drop(laya_pool::get_item_by_class::<u8>(&sign));
-    let report = toml::Value::try_from(report_on(&[&sign])).unwrap();
-    let (row, remark) =
-        (&report["signs"][0], report["remarks"].as_array().unwrap().last().unwrap());
-    assert_eq!(
-        (row["sign"].as_str(), row["stats"]["created"].as_integer()),
-        (Some(&*sign), Some(1))
-    );
-    assert_eq!(remark["kind"].as_str(), Some("Dropped"));
-    assert!(
-        remark["text"].as_str().unwrap().contains("dropped") && row.get("is_weighed").is_none()
-    );
-}

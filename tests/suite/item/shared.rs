@@ -393,3 +393,28 @@ fn a_debug_build_says_where_the_borrow_that_is_in_the_way_began() {
     recover(&sign, &node);
     expect(panic_of(|| get_pool_by_sign(&sign).for_each::<u8>(|_| _ = node.borrow())), "visits");
 }
+
+#[test]
+fn a_node_whose_handle_to_itself_was_never_set_panics_by_every_way_in() {
+    use laya_pool::shared::*;
+    #[derive(Default)]
+    struct Node {
+        me: WeakShared<Node>,
+    }
+    type Way = fn(&Pool<Node>, &WeakShared<Node>);
+    let ways: [Way; 5] = [
+        |pool, me| _ = recover(pool.sign(), me),
+        |_, me| _ = recover_by_class(me),
+        |pool, me| _ = pool.recover(me),
+        |pool, me| _ = recover_after(pool.sign(), me, std::time::Duration::ZERO),
+        |pool, me| _ = pool.recover_after(me, std::time::Duration::ZERO),
+    ];
+    for way in ways {
+        let pool = Pool::builder(sign(), Shared::<Node>::default).private().build();
+        let node = pool.get();
+        assert!(panic_of(|| way(&pool, &node.borrow().me)).contains("implement Construct"));
+        assert!(!cancel_recover(&node.borrow().me) && node.release() == Recovered::Kept);
+    }
+    let dropped = Shared::new(0).downgrade();
+    assert_eq!(recover(sign(), &dropped), Recovered::Ignored);
+}

@@ -1,10 +1,11 @@
-//! The report on seeded games, with and without one mistake. It has a process of its own, since a
-//! report takes as long as there are signs.
+//! The report on seeded games, with and without one mistake. The thresholds for leaks rest on these.
 
 use std::collections::VecDeque;
 
 use laya_pool::RemarkKind::{self, *};
 use laya_pool::{Pool, recover, remove_by_sign, report};
+
+use crate::turns::alone;
 
 const FRAMES: usize = 600;
 
@@ -57,6 +58,7 @@ fn simulate(seed: u64, pace: Pace, mistake: Option<Mistake>) -> Vec<RemarkKind> 
 /// The manual's rates come from `cargo test --test games -- --nocapture`.
 #[test]
 fn seeded_games_get_the_remark_for_their_mistake_and_no_leak_without_one() {
+    let _alone = alone();
     const SEEDS: usize = 200;
     for (mistake, kind) in [
         (None, NeverRecovered),

@@ -3,11 +3,6 @@
 use crate::support::*;
 
 for_both_kinds! {
-    fn numbered(sign: &str) -> PoolBuilder<usize> {
-        let numbers = Counter::default();
-        Pool::builder(sign, move || made(numbers.bump()))
-    }
-
     fn values(items: &[Item<usize>]) -> Vec<usize> {
         items.iter().map(value).collect()
     }

@@ -4,6 +4,7 @@ use laya_pool::shared::*;
 use laya_pool::{RemarkKind, get_pool_by_sign, stats};
 
 use crate::support::*;
+use crate::turns::alone;
 
 trait Node {}
 impl SharedType for dyn Node {}
@@ -49,6 +50,7 @@ fn play<T: ?Sized + SharedType>(game: usize, make: fn() -> Shared<T>) -> Vec<(Re
 
 #[test]
 fn the_report_says_of_a_trait_what_it_would_say_of_its_class() {
+    let _alone = alone();
     for game in 0..9 {
         let of_class = play(game, || Shared::new(0_u8));
         assert!(!of_class.is_empty(), "game {game}");
@@ -58,6 +60,7 @@ fn the_report_says_of_a_trait_what_it_would_say_of_its_class() {
 
 #[test]
 fn a_trait_counts_only_the_classes_that_were_upcast_to_it() {
+    let _alone = alone();
     let pool = Pool::builder(sign(), || node(0_u8)).build();
     recover(pool.sign(), Shared::new(1_i8));
     recover(pool.sign(), node(2_u8));
@@ -69,6 +72,7 @@ fn a_trait_counts_only_the_classes_that_were_upcast_to_it() {
 
 #[test]
 fn the_misses_of_a_trait_are_mismatches_while_only_other_types_wait() {
+    let _alone = alone();
     let sign = sign();
     let live = get_item_by_create_fn(&sign, || node(0_i8));
     recover(&sign, Shared::new("no node"));
@@ -79,6 +83,7 @@ fn the_misses_of_a_trait_are_mismatches_while_only_other_types_wait() {
 
 #[test]
 fn the_report_of_a_trait_knows_the_settings_of_its_class() {
+    let _alone = alone();
     let class =
         Pool::builder(sign(), Shared::<u8>::default).keep_if(|_| false).weigh(|_| 1).build();
     (0..3).for_each(|_| _ = get_item_by_create_fn(class.sign(), || node(0_u8)).release());

@@ -76,7 +76,7 @@ fn threads_that_take_turns_do_not_add_up_their_peaks() {
 }
 
 #[test]
-fn slack_that_was_lent_to_another_thread_is_not_used_twice() {
+fn what_was_dealt_to_another_thread_is_not_used_twice() {
     let (pool, meet) = (Pool::builder(sign(), || 0).initial_size(20).build(), Barrier::new(2));
     let hold = |count: usize, meanwhile: &dyn Fn()| {
         let items: Vec<_> = (0..count).map(|_| pool.get()).collect();
@@ -100,7 +100,7 @@ fn slack_that_was_lent_to_another_thread_is_not_used_twice() {
 }
 
 #[test]
-fn a_thread_that_joins_gets_no_slack_that_another_keeps() {
+fn a_thread_that_joins_gets_nothing_that_another_keeps() {
     let pool = Pool::builder(sign(), || 0).build();
     let hold = |count: usize| {
         let items: Vec<_> = (0..count).map(|_| pool.get()).collect();
@@ -290,7 +290,7 @@ fn destructors_that_panic_or_use_the_pool_as_their_thread_exits_do_not_abort() {
     assert_eq!(drops.get(), 3 * THREADS);
 }
 
-/// Threads take turns, so the outcome is certain, but each has a shard and credit of its own.
+/// Threads take turns, so the outcome is certain, but each has a seat of its own.
 #[test]
 fn counts_records_and_trims_are_exact_whichever_thread_acts() {
     #[derive(Default)]
