@@ -142,6 +142,24 @@ fn parts_that_destroyed_items_give_back_are_destroyed_too() {
 }
 
 #[test]
+fn a_clear_of_all_pools_follows_a_chain_of_new_items_or_of_guards_to_its_end() {
+    struct Part(#[expect(dead_code, reason = "it is held to be dropped")] Option<Guard<Part>>);
+    let _alone = alone();
+    let refill = |left: &mut u32| _ = left.checked_sub(1).map(|it| recover("new", Box::new(it)));
+    Pool::builder("new", || 19).on_destroy(refill).initial_size(1).build();
+    let refill = |left: &mut u32| _ = left.checked_sub(1).map(|it| recover("new", Shared::new(it)));
+    shared::Pool::builder("new", || Shared::new(19)).on_destroy(refill).initial_size(1).build();
+    assert_eq!((clear_all(), stats("new").total), (40, 0));
+
+    // A pass over all signs for each link would need two billion steps.
+    let nest = |inner, depth: usize| {
+        Some(Pooled::guard(get_item_by_create_fn(format!("part {depth}"), || Part(inner))))
+    };
+    drop((0..45_000).fold(None, nest));
+    assert_eq!(clear_all(), 45_000);
+}
+
+#[test]
 fn a_hook_that_refills_its_pool_for_ever_does_not_hang_a_clear_or_a_trim() {
     let _alone = alone();
     let refill = |_: &mut u8| _ = recover("owned", Box::new(0_u8));

@@ -122,6 +122,11 @@ fn upcasts_of_handles_to_dropped_nodes_leave_nothing_behind() {
 fn a_trim_that_drops_nothing_allocates_nothing() {
     let _alone = alone();
     Pool::builder("trimmed", || 0_u64).on_destroy(|_| ()).initial_size(800).build();
+    trait Node {}
+    impl Node for u8 {}
+    impl SharedType for dyn Node {}
+    let node = || upcast!(Shared::new(0_u8) => dyn Node);
+    shared::Pool::builder("trimmed", node).initial_size(9).build();
     let view = get_pool_by_sign("trimmed");
     assert_free_once_warm(|| {
         recover("trimmed", shared::get_item_by_class::<u64>("trimmed"));
@@ -131,15 +136,15 @@ fn a_trim_that_drops_nothing_allocates_nothing() {
 }
 
 #[test]
-fn a_further_thread_costs_a_sign_at_most_256_bytes() {
+fn a_trim_to_no_bytes_frees_the_lists_of_pools_that_have_no_idle_item() {
     let _alone = alone();
-    let signs: Vec<_> = (0..10_000).map(|number| format!("busy {number}")).collect();
-    signs.iter().for_each(|sign| _ = Pool::builder(sign, || ()).on_take(|_| ()).build());
-    let visit = || signs.iter().for_each(|sign| _ = recover(sign, get_item_by_class::<()>(sign)));
-    visit();
-    let further = std::thread::scope(|scope| scope.spawn(|| growth(visit)).join().unwrap());
-    assert!(further <= 10_000 * 256, "{further}");
-    signs.iter().for_each(|sign| _ = remove_by_sign(sign));
+    let kept = growth(|| {
+        prewarm("peak", 100_000, || 0_u64);
+        shared::prewarm("peak", 100_000, || Shared::new(0_u64));
+        while get_item::<u64>("peak").is_some() && shared::get_item::<u64>("peak").is_some() {}
+        trim_to_bytes(0);
+    });
+    assert!(kept < NOISE, "{kept}");
 }
 
 #[test]

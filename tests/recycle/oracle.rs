@@ -11,7 +11,7 @@ use laya_pool::recycle::{Recycled, Reset};
 
 use crate::counting::*;
 use crate::turns::alone;
-use crate::{BOUND, SMALL};
+use crate::{BOUND, SMALL, on_threads};
 
 type Fixed = BuildHasherDefault<DefaultHasher>;
 
@@ -163,9 +163,7 @@ fn check_on_threads<T: Plain>() {
             assert_eq!(play::<T, Recycled<T>>(seed).1, play::<T, T>(seed).1, "seed {seed}");
         }
     };
-    let idle = growth(|| {
-        std::thread::scope(|scope| (0..4).for_each(|at| _ = scope.spawn(move || work(at))))
-    });
+    let idle = growth(|| on_threads(4, |at| work(at as u64)));
     assert!(idle <= BOUND, "{idle}");
 }
 

@@ -241,3 +241,49 @@ fn it_is_written_as_its_value_and_read_into_a_recycled_one() {
     assert!(saved["path"].capacity() >= 500);
     assert_eq!(toml::to_string(&saved).unwrap(), "path = [1, 2]\n");
 }
+
+#[test]
+fn a_maps_hash_keys_pass_to_no_map_that_a_plain_one_would_not_share_them_with() {
+    type Map = Recycled<HashMap<u16, u16>>;
+    let _alone = alone();
+    let keys = |map: &HashMap<u16, u16>| std::hash::BuildHasher::hash_one(map.hasher(), 0);
+    let takes: [fn() -> Map; 2] = [Map::new, || Map::take("map")];
+    let copies: [fn(&Map, Map) -> Map; 3] = [
+        |source, _| source.clone(),
+        |source, mut other| {
+            other.clone_from(source);
+            other
+        },
+        |source, mut other| {
+            *other = HashMap::clone(source);
+            other
+        },
+    ];
+    for (take, copy) in takes.into_iter().flat_map(|take| copies.map(|copy| (take, copy))) {
+        let mut source = take();
+        source.insert(1, 1);
+        drop(copy(&source, take()));
+        assert!([take(), take()].iter().all(|next| keys(next) != keys(&source)));
+    }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn reading_a_large_value_allocates_no_more_than_for_the_plain_type() {
+    use serde::Deserialize;
+    use serde::de::value::{Error, SeqDeserializer, StrDeserializer};
+    fn times<'de, T: Deserialize<'de>, D: serde::Deserializer<'de>>(
+        input: impl Fn() -> D,
+    ) -> usize {
+        let read = || drop(T::deserialize(input()).ok().unwrap());
+        read();
+        crate::counting::allocated(read).times
+    }
+    let (_alone, text) = (alone(), "a".repeat(1 << 20));
+    let text = || StrDeserializer::<Error>::new(&text);
+    let sized = || SeqDeserializer::<_, Error>::new(0..100_000_u32);
+    let open = || SeqDeserializer::<_, Error>::new((0..100_000_u32).filter(|_| true));
+    assert!(times::<Recycled<String>, _>(text) <= times::<String, _>(text));
+    assert!(times::<Recycled<Vec<u32>>, _>(sized) <= times::<Vec<u32>, _>(sized));
+    assert!(times::<Recycled<Vec<u32>>, _>(open) <= times::<Vec<u32>, _>(open));
+}

@@ -8,6 +8,8 @@ mod support;
 mod hooks {
     mod callbacks;
     mod chains;
+    mod discards;
+    mod fixed_sets;
     mod settings;
 }
 mod item {

@@ -236,6 +236,26 @@ for_both_kinds! {
         let pool = Pool::builder(sign(), || made(0)).keep_if(|n| *n != 1).keep_if(|n| *n != 2).build();
         assert_eq!([0, 1, 2].map(|n| pool.recover(Item::new(n))), [Kept, Discarded, Discarded]);
     }
+
+    #[test]
+    fn building_again_and_again_runs_no_recover_hook_again_and_none_on_an_unused_item() {
+        let (sign, log) = (sign(), Log::default());
+        let plain = numbered(&sign).initial_size(5).build();
+        plain.recover(plain.get());
+        for _ in 0..3 {
+            numbered(&sign).on_recover(log.hook("recover")).build();
+        }
+        assert_eq!(log.take(), ["recover 4"]);
+    }
+
+    #[test]
+    fn an_item_that_is_being_visited_gets_the_first_recover_hook() {
+        let (sign, log) = (sign(), Log::default());
+        recover(&sign, numbered(&sign).build().get());
+        let build = |_: &mut usize| _ = numbered(&sign).on_recover(log.hook("recover")).build();
+        get_pool_by_sign(&sign).for_each(build);
+        assert_eq!((log.take(), counts(&sign)), (vec!["recover 0".into()], (1, 0)));
+    }
 }
 
 #[test]

@@ -300,3 +300,41 @@ fn a_spawner_draws_nodes_from_several_prefabs() {
     spawner.get(ids[0]).unwrap().borrow().die(&orcs);
     assert_eq!((spawner.despawn_all(), idle(&orcs), idle(&elves)), (1, (1, 1), (1, 0)));
 }
+
+#[test]
+fn nodes_that_were_pre_warmed_as_their_class_are_taken_as_the_trait_after_one_upcast() {
+    let sign = sign();
+    prewarm(&sign, 500, Shared::<Orc>::default);
+    let _live: Vec<_> = (0..400).map(|_| get_item_by_create_fn(&sign, prefab::<Orc>)).collect();
+    assert_eq!(stats(&sign).created, 1);
+}
+
+#[test]
+fn a_constructor_may_upcast_itself_any_number_of_times() {
+    let sign = sign();
+    let mut links = Vec::new();
+    let node = Shared::new_cyclic(|me: WeakShared<Orc>| {
+        links.extend((0..100_000).map(|_| upcast!(me.clone() => dyn Node)));
+        Orc::construct(me)
+    });
+    recover(&sign, &links[0]);
+    assert!(get_item::<dyn Node>(&sign).unwrap().is(&node));
+}
+
+#[test]
+fn takes_of_a_trait_do_not_search_the_items_of_a_class_without_it() {
+    // A search past the others at each take would need ten billion steps.
+    let (sign, count) = (sign(), 100_000);
+    prewarm(&sign, count, prefab::<Orc>);
+    prewarm(&sign, count, Shared::<Elf>::default);
+    assert_eq!(std::iter::from_fn(|| get_item::<dyn Node>(&sign)).count(), count);
+}
+
+#[test]
+fn a_visit_leaves_no_trait_over_its_cap() {
+    for other in [prefab::<Orc>, prefab::<Elf>] {
+        let nodes = Pool::builder(sign(), prefab::<Orc>).max_size(3).initial_size(3).build();
+        get_pool_by_sign(nodes.sign()).for_each::<Orc>(|_| _ = recover(nodes.sign(), other()));
+        assert_eq!(nodes.stats().idle, 3);
+    }
+}

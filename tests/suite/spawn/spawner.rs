@@ -154,6 +154,17 @@ for_both_kinds! {
         });
         assert_eq!((totals, pool.stats().hits + pool.stats().misses), ([10, 20, 20, 20, 20, 20], 60));
     }
+
+    #[test]
+    fn a_spawner_that_a_destructor_makes_during_a_panic_returns_its_items() {
+        let sign = sign();
+        let own = sign.clone();
+        panic_of(|| {
+            let _cleans_up = OnDrop::new(move || _ = Spawner::new(cubes(&own).build()).spawn());
+            fail("in the frame")
+        });
+        assert_eq!(counts(&sign), (1, 0));
+    }
 }
 
 #[test]

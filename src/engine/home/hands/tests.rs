@@ -253,3 +253,11 @@ mod at_once {
         }
     }
 }
+
+#[cfg(not(laya_pool_loom))]
+#[test]
+fn a_pool_with_hands_leaves_its_sign_within_two_kib() {
+    use crate::engine::global::Global;
+    // The rest of a sign is its place in the table.
+    assert!(size_of::<Dealer<Global>>() <= 768 && size_of::<Hands<Global>>() <= 1024);
+}

@@ -1,4 +1,4 @@
-//! What is kept, and what is not, with no settings and with them.
+//! Which storage is kept, and which take gets it.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +7,7 @@ use laya_pool::{Pool, clear_by_sign, prewarm, register_class, report, stats, tri
 
 use crate::counting::*;
 use crate::turns::alone;
-use crate::{BOUND, SMALL};
+use crate::{BOUND, SMALL, on_threads};
 
 type Bytes = Recycled<Vec<u8>>;
 
@@ -112,9 +112,7 @@ fn the_bound_is_for_all_threads_and_sizes_together() {
             drop(values);
         }
     };
-    let kept = growth(|| {
-        std::thread::scope(|scope| (0..8).for_each(|at| _ = scope.spawn(move || work(at))))
-    });
+    let kept = growth(|| on_threads(8, work));
     assert!((BOUND / 4..=BOUND + NOISE).contains(&kept), "{kept}");
 }
 

@@ -1,0 +1,101 @@
+//! A shared item gets its destroy hook once, wherever it ends, and is not used after that.
+
+use std::time::Duration;
+
+use laya_pool::shared::*;
+
+use crate::support::*;
+
+struct Node {
+    me: WeakShared<Node>,
+    number: usize,
+}
+
+impl Node {
+    fn discard_if(&self, is_broken: bool) {
+        if is_broken {
+            assert_eq!(self.me.upgrade().unwrap().discard(), Recovered::Discarded);
+        }
+    }
+}
+
+/// Makes nodes 0, 1, 2 and so on, and logs those that are destroyed.
+fn nodes(log: &Log) -> PoolBuilder<Node> {
+    let (numbers, log) = (Counter::default(), log.clone());
+    let make = move || Shared::new_cyclic(|me| Node { me, number: numbers.bump() });
+    Pool::builder(sign(), make).on_destroy(move |node| log.push(node.number))
+}
+
+#[test]
+fn a_node_that_discards_itself_in_its_recover_hook_is_destroyed_once_its_borrow_ends() {
+    for is_borrowed in [false, true] {
+        let log = Log::default();
+        let pool = nodes(&log).on_recover(|node| node.discard_if(true)).build();
+        let node = pool.get();
+        let borrow = is_borrowed.then(|| node.borrow());
+        let outcome = recover(pool.sign(), &node);
+        drop(borrow);
+        assert_eq!(outcome, if is_borrowed { Recovered::Kept } else { Recovered::Discarded });
+        assert_eq!((log.take(), counts(pool.sign())), (vec!["0".into()], (0, 0)));
+        assert_eq!((pool.stats().discarded, node.discard()), (1, Recovered::Ignored));
+    }
+}
+
+#[test]
+fn a_node_that_discards_itself_in_a_visit_or_a_check_is_destroyed() {
+    let log = Log::default();
+    let pool = nodes(&log).initial_size(4).build();
+    let view = get_pool_by_sign(pool.sign());
+    view.for_each(|node: &mut Node| node.discard_if(node.number == 1));
+    assert_eq!((log.take(), counts(pool.sign())), (vec!["1".into()], (3, 0)));
+    let keep = |node: &Node| {
+        node.discard_if(node.number == 3);
+        true
+    };
+    Pool::builder(pool.sign(), || -> Shared<Node> { unreachable!() }).keep_if(keep).build();
+    let taken = pool.get();
+    assert_eq!((taken.borrow().number, log.take()), (2, vec!["3".into()]));
+    assert_eq!((counts(pool.sign()), pool.stats().discarded), ((1, 1), 2));
+}
+
+#[test]
+fn a_take_goes_on_past_the_nodes_that_its_hook_discards() {
+    let takes: [fn(&Pool<Node>) -> Option<Shared<Node>>; 4] = [
+        |pool| Some(pool.get()),
+        |pool| Some(pool.get_with(|_| ())),
+        Pool::get_idle,
+        |pool| get_item(pool.sign()),
+    ];
+    for take in takes {
+        let log = Log::default();
+        let pool = nodes(&log).initial_size(3).on_take(|it| it.discard_if(it.number > 0)).build();
+        let node = take(&pool).unwrap();
+        assert_eq!((node.borrow().number, log.take().join(" ")), (0, "2 1".into()));
+        assert_eq!((node.in_pool(), counts(pool.sign())), (false, (0, 1)));
+    }
+}
+
+#[test]
+fn a_take_whose_hook_discards_the_new_node_too_panics_and_says_so() {
+    let log = Log::default();
+    let pool = nodes(&log).initial_size(1).on_take(|node| node.discard_if(true)).build();
+    assert!(panic_of(|| pool.get()).starts_with("the take hook discarded the "));
+    assert_eq!((log.take().join(" "), counts(pool.sign())), ("0 1".into(), (0, 0)));
+}
+
+#[test]
+fn nodes_that_wait_for_a_timer_get_the_destroy_hook_when_their_thread_ends() {
+    for is_clock_older in [false, true] {
+        let log = Log::default();
+        elsewhere(|| {
+            if is_clock_older {
+                tick(Duration::ZERO);
+            }
+            let pool = nodes(&log).initial_size(2).build();
+            assert!(pool.recover_after(pool.get(), Duration::MAX));
+        });
+        let mut destroyed = log.take();
+        destroyed.sort();
+        assert_eq!(destroyed, ["0", "1"]);
+    }
+}
