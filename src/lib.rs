@@ -103,7 +103,7 @@ pub use stats::{Recovered, Stats};
 /// What the macros expand to. It is not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::engine::local::node::Node;
+    pub use crate::engine::local::Node;
     pub use crate::item::Casts;
     pub use crate::item::upcast::Upcast;
     pub use crate::recycle::reset::Storage;

@@ -1,11 +1,9 @@
 //! The live view of one sign.
 
 use crate::engine::global::Global;
-use crate::engine::local::node::Local;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::site::Caller;
-use crate::engine::whole::visit::{self, Outcome};
-use crate::engine::whole::{clear, look};
+use crate::engine::local::Local;
+use crate::engine::tools::{Caller, ItemType};
+use crate::engine::whole::{Outcome, clear, look, visit};
 use crate::item::{Erased, Handle, Recoverable, Shared, SharedType};
 use crate::panics::Panics;
 use crate::signs::{clear_by_sign, recover};

@@ -1,10 +1,8 @@
 //! The free functions that serve both kinds of item.
 
-use crate::engine::life::class_names;
-use crate::engine::life::cycle::Destination;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::whole::look::{self, Signs};
-use crate::engine::whole::{bytes, clear};
+use crate::engine::life::{Destination, class_names};
+use crate::engine::tools::ItemType;
+use crate::engine::whole::{Signs, bytes, clear, look};
 use crate::item::Recoverable;
 use crate::stats::{Recovered, Stats};
 

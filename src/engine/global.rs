@@ -5,21 +5,13 @@ use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::home::address::Key;
-use super::home::hands::{Dealer, Dealt};
-use super::home::hints::{self, Hints};
-use super::home::place::{EarlyMisses, EditMisses, Entered, Home, Want};
-use super::home::table::Table;
-use super::home::ticket::{self, Live, Ticket};
-use super::life::cycle::{Destination, Lifecycle, Make, Rules, SetUp, Unfiled};
-use super::life::{recover, registry, take};
-use super::pool::plain::{Departure, Pool};
-use super::pool::stack::Kind;
-use super::tools::item_type::{ItemType, TypeTag};
-use super::tools::seat;
-use super::tools::serial::Serial;
-use super::tools::site::Caller;
-use super::tools::sync::{Mutex, RwLock, global, per_thread};
+use super::home::{
+    Dealer, Dealt, EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want,
+    hints, ticket,
+};
+use super::life::{Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take};
+use super::pool::{Departure, Kind, Pool};
+use super::tools::{Caller, ItemType, Mutex, RwLock, Serial, TypeTag, global, per_thread, seat};
 use crate::stats::Recovered;
 
 pub struct Global;

@@ -5,12 +5,10 @@ use std::thread;
 use std::time::Duration;
 
 use super::global::Global;
-use super::home::place::Home;
-use super::home::table::Entry;
+use super::home::{Entry, Home};
 use super::life::take::pop_by_sign;
-use super::local::node::Local;
-use super::tools::item_type::ItemType;
-use super::tools::text;
+use super::local::Local;
+use super::tools::{ItemType, text};
 use crate::{
     Pool, Pooled, Recovered, Shared, SharedType, create_by_class, get_item, get_item_by_class,
     recover, recover_by_class, register_class, shared, upcast,

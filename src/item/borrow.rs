@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::{cell, fmt};
 
 use super::shared::Shared;
-use crate::engine::local::node::{Marker, Settle};
+use crate::engine::local::{Marker, Settle};
 
 /// A borrow of a shared item's value, from [`Shared::borrow`].
 ///

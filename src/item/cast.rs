@@ -12,7 +12,7 @@ use std::any::Any;
 use std::ptr;
 use std::rc::{Rc, Weak};
 
-use crate::engine::local::node::{AnyNode, Node};
+use crate::engine::local::{AnyNode, Node};
 
 type AnyBox = Box<dyn Any + Send>;
 

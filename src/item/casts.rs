@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use super::cast;
 use crate::engine::life::registry;
-use crate::engine::local::classes::Class;
-use crate::engine::local::node::{AnyNode, Local, Node};
-use crate::engine::tools::item_type::ItemType;
+use crate::engine::local::{AnyNode, Class, Local, Node};
+use crate::engine::tools::ItemType;
 
 /// Makes a handle of the type `T` for any item of one class.
 type Cast<T> = Rc<dyn Fn(&Rc<dyn AnyNode>) -> Rc<Node<T>>>;

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::cast;
-use crate::engine::tools::item_type::ItemType;
+use crate::engine::tools::ItemType;
 
 /// A supertrait that lets an owned item be recovered through a trait of yours.
 ///

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use super::shared::Shared;
 use super::weak::WeakShared;
 use super::{cast, casts};
-use crate::engine::local::node::{Marker, Node};
+use crate::engine::local::{Marker, Node};
 
 /// A type that [`shared::get_item_by_class`](crate::shared::get_item_by_class) can make.
 ///

@@ -1,11 +1,10 @@
 //! What the typed shell needs of a handle, for both kinds of item.
 
-use crate::engine::home::ticket::Live;
-use crate::engine::hooks::Hooked;
-use crate::engine::hooks::config::Config;
-use crate::engine::life::cycle::Destination;
-use crate::engine::pool::stack::Kind;
-use crate::engine::tools::item_type::ItemType;
+use crate::engine::home::Live;
+use crate::engine::hooks::{Config, Hooked};
+use crate::engine::life::Destination;
+use crate::engine::pool::Kind;
+use crate::engine::tools::ItemType;
 use crate::stats::Recovered;
 
 /// A handle that can be recovered. Its value may be a trait object.

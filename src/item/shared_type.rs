@@ -4,7 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::{cast, casts};
-use crate::engine::local::node::{AnyNode, Node};
+use crate::engine::local::{AnyNode, Node};
 
 /// A type that shared items can be taken as: any sized type, or a trait object that you name.
 ///

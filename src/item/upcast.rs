@@ -7,7 +7,7 @@ use super::class::Class;
 use super::pooled::Pooled;
 use super::shared::Shared;
 use super::weak::{Lease, WeakShared};
-use crate::engine::local::node::Node;
+use crate::engine::local::Node;
 
 /// Turns a [`Pooled`], [`Shared`], [`WeakShared`] or [`Lease`] into one of a trait object.
 ///

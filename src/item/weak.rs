@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
 use super::shared::Shared;
-use crate::engine::life::cycle::Life;
-use crate::engine::local::node::Node;
+use crate::engine::life::Life;
+use crate::engine::local::Node;
 
 /// A handle that does not keep its [`Shared`] item alive, for links to oneself or to a parent.
 ///

@@ -6,10 +6,9 @@ use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
 use crate::engine::hooks::Hooked;
-use crate::engine::pool::history::Load;
-use crate::engine::tools::span::span;
-use crate::engine::tools::warning::warn;
-use crate::engine::whole::top_up::{self, Goal, MOST_ITEMS, Removals, TopUp};
+use crate::engine::pool::Load;
+use crate::engine::tools::{span, warn};
+use crate::engine::whole::{Goal, MOST_ITEMS, Removals, TopUp, top_up};
 
 pub struct Job<K: Hooked, F: ?Sized> {
     pub target: Target<K, F>,

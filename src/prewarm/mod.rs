@@ -21,8 +21,8 @@ use progress::Tally;
 use queue::{OwnedJobs, SharedJobs};
 use target::Target;
 
-use crate::engine::home::table::HASHER;
-use crate::engine::tools::warning::warn;
+use crate::engine::home::HASHER;
+use crate::engine::tools::warn;
 use crate::item::{Handle, Pooled, Shared, SharedType, cast};
 use crate::{Pool, shared};
 

@@ -7,9 +7,9 @@ use super::pace::{ENTRIES_PER_LOOK, Pace};
 use super::progress::Tally;
 use crate::engine::global::Global;
 use crate::engine::hooks::Hooked;
-use crate::engine::life::cycle::Item;
-use crate::engine::local::node::Local;
-use crate::engine::whole::top_up::Removals;
+use crate::engine::life::Item;
+use crate::engine::local::Local;
+use crate::engine::whole::Removals;
 
 pub type OwnedJobs = Queue<Global, dyn FnMut() -> Item<Global> + Send>;
 pub type SharedJobs = Queue<Local, dyn FnMut() -> Item<Local>>;

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::engine::hooks::Hooked;
-use crate::engine::hooks::config::Config;
-use crate::engine::tools::item_type::ItemType;
+use crate::engine::hooks::{Config, Hooked};
+use crate::engine::tools::ItemType;
 use crate::engine::whole::top_up;
 
 pub struct Target<K: Hooked, F: ?Sized> {

@@ -3,9 +3,7 @@
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use crate::engine::life::class_names;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::notice;
-use crate::engine::tools::sync::{Mutex, global};
+use crate::engine::tools::{ItemType, Mutex, global, notice};
 
 /// A type holds at most this many bytes that a plain value would not.
 pub const BOUND: usize = 32 << 20;

@@ -8,12 +8,10 @@ use std::sync::Arc;
 
 use super::account::{Account, Size};
 use crate::engine::global::Global;
-use crate::engine::home::address::{Address, Key};
-use crate::engine::life::addresses::{ByKnownSign, BySign};
-use crate::engine::life::destroy::Evicted;
-use crate::engine::pool::plain::Pool;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::share::Share;
+use crate::engine::home::{Address, Key};
+use crate::engine::life::{ByKnownSign, BySign, Evicted};
+use crate::engine::pool::Pool;
+use crate::engine::tools::{ItemType, Share};
 use crate::item::cast;
 
 /// An empty value, with the bytes that it owns on the heap.

@@ -4,7 +4,7 @@ use super::account::Size;
 use super::batches::Idle;
 use super::lists::{Lists, with_lists};
 use super::reset::Reset;
-use crate::engine::life::destroy::Evicted;
+use crate::engine::life::Evicted;
 
 /// Tells whether a value with these heap bytes is worth keeping. One of std's collections is free to
 /// make, so only its storage is.

@@ -11,11 +11,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::account::{Account, BOUND, Size};
 use super::batches::{Batches, Idle};
-use crate::engine::life::destroy::Evicted;
-use crate::engine::life::{class_names, registry};
-use crate::engine::tools::item_type::{ItemType, TypeTag};
-use crate::engine::tools::share::Share;
-use crate::engine::tools::sync::per_thread;
+use crate::engine::life::{Evicted, class_names, registry};
+use crate::engine::tools::{ItemType, Share, TypeTag, per_thread};
 use crate::item::cast;
 use crate::panics::Panics;
 

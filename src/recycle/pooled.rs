@@ -9,20 +9,11 @@ use super::account::BOUND;
 use super::lists::account;
 use super::reset::Reset;
 use crate::engine::global::Global;
-use crate::engine::home::address::{Address, Key};
-use crate::engine::home::place::Home;
-use crate::engine::hooks::install::install;
-use crate::engine::hooks::settings::{Rule, Setting};
-use crate::engine::life::addresses::{ByClass, Pinned};
-use crate::engine::life::cycle::{Lifecycle, Verdict};
-use crate::engine::life::destroy::Evicted;
-use crate::engine::life::recover::{file, recover_to_pool};
-use crate::engine::life::take;
-use crate::engine::pool::plain::Pool;
-use crate::engine::pool::stack::Kind;
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::share::Share;
-use crate::engine::tools::site::Caller;
+use crate::engine::home::{Address, Home, Key};
+use crate::engine::hooks::{Rule, Setting, install};
+use crate::engine::life::{ByClass, Evicted, Lifecycle, Pinned, Verdict, recover, take};
+use crate::engine::pool::{Kind, Pool};
+use crate::engine::tools::{Caller, Serial, Share};
 use crate::item::{Erased, Handle, Pooled};
 use crate::owned::make_default;
 use crate::panics::Panics;
@@ -133,12 +124,16 @@ pub fn give_back<T: Reset + Send + 'static>(
     if let Some(mut plain) = live.take_if(|_| Global::recover_rules(&ptr) == Some(Serial::FIRST)) {
         empty(&mut plain.item);
         let verdict = Verdict::Accept(weigh::<T>(&plain.item));
-        let filed =
-            file(&Key::new(&Pinned::<Global>(ptr), class), plain, Some(Serial::FIRST), verdict);
+        let filed = recover::file(
+            &Key::new(&Pinned::<Global>(ptr), class),
+            plain,
+            Some(Serial::FIRST),
+            verdict,
+        );
         live = filed.err().map(|unfiled| unfiled.live);
     }
     if let Some(live) = live {
-        recover_to_pool(ptr, class, live, Some(empty));
+        recover::recover_to_pool(ptr, class, live, Some(empty));
     }
 
     let (mut pool, mut evicted) = (Global::lock(&ptr), Evicted::default());

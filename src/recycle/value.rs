@@ -9,8 +9,8 @@ use super::lists::{self, Lists, with_lists};
 use super::pooled;
 use super::reset::Reset;
 use super::seal::Seal;
-use crate::engine::life::addresses::{ByClass, BySign};
-use crate::engine::tools::share::Share;
+use crate::engine::life::{ByClass, BySign};
+use crate::engine::tools::Share;
 use crate::item::{Erased, Handle, Item, Pooled};
 use crate::panics::{Tripwire, is_unwinding};
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::table::escape;
 use super::{Remark, RemarkKind};
 use crate::engine::life::class_names;
-use crate::engine::whole::survey::Survey;
+use crate::engine::whole::Survey;
 
 /// From this many barely used signs of one type, the game is likely to make up a sign for each object.
 const MANY_SIGNS: usize = 256;

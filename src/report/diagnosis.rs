@@ -6,8 +6,8 @@
 use super::table::escape;
 use super::{Remark, RemarkKind};
 use crate::engine::local::clock;
-use crate::engine::tools::site::Site;
-use crate::engine::whole::survey::Survey;
+use crate::engine::tools::Site;
+use crate::engine::whole::Survey;
 
 /// Fewer new items than this, all still in use, are more likely a small pool than a leak.
 const SMALLEST_LEAK: u64 = 64;

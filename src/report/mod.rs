@@ -10,8 +10,7 @@ use std::collections::BTreeMap;
 
 pub use remark::{Remark, RemarkKind};
 
-use crate::engine::whole::look::{self, Signs};
-use crate::engine::whole::survey::{Survey, survey};
+use crate::engine::whole::{Signs, Survey, look, survey};
 use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.

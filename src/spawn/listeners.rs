@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::source::Tracked;
 use super::{Listener, OnDespawn, OnSpawn, SpawnId, Spawnable};
-use crate::engine::life::cycle::Life;
+use crate::engine::life::Life;
 use crate::item::{Pooled, Shared, SharedType};
 use crate::panics::Panics;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::selector::pick;
 use super::{Selector, Source, SpawnError, Spawnable};
-use crate::engine::life::cycle::Destination;
+use crate::engine::life::Destination;
 use crate::item::Recoverable;
 use crate::stats::Recovered;
 use crate::{Pool, SharedType, shared, typed};

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::Listener;
 use super::lineup::Lineup;
 use super::source::Tracked;
-use crate::engine::life::cycle::{Destination, Life};
-use crate::engine::tools::warning::warn;
+use crate::engine::life::{Destination, Life};
+use crate::engine::tools::warn;
 use crate::panics::{Panics, Tripwire};
 use crate::timers::{TimerId, Timers};
 

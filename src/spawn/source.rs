@@ -6,10 +6,9 @@ use std::rc::Rc;
 
 use super::{Listener, SpawnError};
 use crate::engine::global::Global;
-use crate::engine::home::ticket::Hold;
-use crate::engine::life::cycle::Life;
-use crate::engine::local::clock;
-use crate::engine::local::node::Watch;
+use crate::engine::home::Hold;
+use crate::engine::life::Life;
+use crate::engine::local::{Watch, clock};
 use crate::item::{Item, Pooled, Shared, SharedType};
 use crate::timers::is_bloated;
 use crate::{Pool, shared};

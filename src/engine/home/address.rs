@@ -2,9 +2,8 @@
 
 use super::place::Home;
 use super::ticket::Hold;
-use crate::engine::pool::plain::Pool;
-use crate::engine::pool::stack::Label;
-use crate::engine::tools::item_type::{ItemType, TypeTag};
+use crate::engine::pool::{Label, Pool};
+use crate::engine::tools::{ItemType, TypeTag};
 
 /// A way to name a sign. Together with a type, it names one pool.
 pub trait Address<H: Home> {

@@ -42,12 +42,10 @@ use std::mem;
 use std::ops::{Deref, DerefMut};
 
 use super::place::{Entered, Want};
-use crate::engine::pool::plain::Pool;
-use crate::engine::pool::stack::{Kind, Stack};
-use crate::engine::tools::seat::{self, SEATS};
-use crate::engine::tools::serial::{AtomicSerial, Serial};
-use crate::engine::tools::site::IS_TRACKING;
-use crate::engine::tools::sync::{Mutex, MutexGuard, OnceBox};
+use crate::engine::pool::{Kind, Pool, Stack};
+use crate::engine::tools::{
+    AtomicSerial, IS_TRACKING, Mutex, MutexGuard, OnceBox, SEATS, Serial, seat,
+};
 
 /// A hand holds at most this many items, which bounds the time that a recall takes.
 const HAND: usize = if cfg!(laya_pool_loom) { 4 } else { 1024 };

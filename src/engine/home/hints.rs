@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use super::place::Home;
-use crate::engine::tools::item_type::TypeTag;
+use crate::engine::tools::TypeTag;
 
 /// `N` is a power of two. The top bits of a hash choose its place, and hashes take turns in it.
 pub struct Hints<P, const N: usize> {

@@ -4,12 +4,8 @@ use std::ops::DerefMut;
 use std::sync::Arc;
 
 use super::table::Table;
-use crate::engine::pool::plain::{Departure, Pool};
-use crate::engine::pool::stack::{Kind, Stack};
-use crate::engine::tools::item_type::{ItemType, TypeTag};
-use crate::engine::tools::ledger::Ledger;
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::site::Caller;
+use crate::engine::pool::{Departure, Kind, Pool, Stack};
+use crate::engine::tools::{Caller, ItemType, Ledger, Serial, TypeTag};
 
 /// For each sign that had no pool when it was asked for, the types with their numbers of misses.
 pub type EarlyMisses = Ledger<(ItemType, u64)>;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use ahash::RandomState;
 
-use crate::engine::tools::item_type::TypeTag;
+use crate::engine::tools::TypeTag;
 
 /// The seeds are given outright. Otherwise ahash asks getrandom for some as soon as any crate turns on
 /// its default features, and a wasm module without wasm-bindgen has no way to answer.

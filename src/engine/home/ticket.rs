@@ -4,8 +4,8 @@ use std::mem;
 use std::ops::DerefMut;
 
 use super::place::{Home, is_same};
-use crate::engine::pool::plain::{Departure, Pool};
-use crate::engine::tools::site::Caller;
+use crate::engine::pool::{Departure, Pool};
+use crate::engine::tools::Caller;
 use crate::panics::Panics;
 
 /// An item in use, with its ticket.

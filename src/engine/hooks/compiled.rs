@@ -3,10 +3,9 @@
 use std::ops::Deref;
 
 use super::settings::{Closures, Rule, Setting};
-use crate::engine::life::cycle::{Step, Verdict};
-use crate::engine::life::traits;
-use crate::engine::pool::plain::Pool;
-use crate::engine::tools::serial::Serial;
+use crate::engine::life::{Step, Verdict, traits};
+use crate::engine::pool::Pool;
+use crate::engine::tools::Serial;
 use crate::panics::Panics;
 
 pub trait Hooked: Closures {

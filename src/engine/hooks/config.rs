@@ -6,22 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::compiled::{Hooked, Hooks};
 use super::install::install;
 use super::settings::{Rule, Setting, cap_in, initial_size_in, merge};
-use crate::engine::home::address::{Address, Key};
-use crate::engine::home::place::{Entered, Want};
-use crate::engine::home::ticket::{Hold, Live};
-use crate::engine::life::addresses::{self, BySign};
-use crate::engine::life::cycle::{Destination, Rules, SetUp, Unfiled};
-use crate::engine::life::{recover, registry, take};
-use crate::engine::pool::stack::Label;
-use crate::engine::tools::item_type::{ItemType, TypeTag};
-use crate::engine::tools::serial::{AtomicSerial, Serial};
-use crate::engine::tools::site::Caller;
-use crate::engine::tools::span::span;
-use crate::engine::tools::sync::Mutex;
-use crate::engine::tools::warning::warn;
-use crate::engine::tools::{notice, text};
-use crate::engine::whole::top_up::{self, Goal};
-use crate::engine::whole::{clear, look};
+use crate::engine::home::{Address, Entered, Hold, Key, Live, Want};
+use crate::engine::life::{
+    BySign, Destination, Rules, SetUp, Unfiled, addresses, recover, registry, take,
+};
+use crate::engine::pool::Label;
+use crate::engine::tools::{
+    AtomicSerial, Caller, ItemType, Mutex, Serial, TypeTag, notice, span, text, warn,
+};
+use crate::engine::whole::{Goal, clear, look, top_up};
 use crate::panics::Panics;
 use crate::stats::{Recovered, Stats};
 

@@ -2,11 +2,9 @@
 
 use super::compiled::{Hooked, Hooks};
 use super::settings::{Setting, cap_in, initial_size_in, merge};
-use crate::engine::life::destroy::Evicted;
-use crate::engine::life::traits;
-use crate::engine::pool::plain::Pool;
-use crate::engine::whole::clear::truncate_pool;
-use crate::engine::whole::visit::Visit;
+use crate::engine::life::{Evicted, traits};
+use crate::engine::pool::Pool;
+use crate::engine::whole::{Visit, truncate_pool};
 use crate::panics::Panics;
 
 pub fn hooks_in<H: Hooked>(rules: Option<&H::Rules>) -> Option<&Hooks<H>> {

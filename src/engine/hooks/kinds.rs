@@ -10,10 +10,9 @@ use super::compiled::{Hooked, Hooks, judge};
 use super::install::hooks_in;
 use super::settings::Closures;
 use crate::engine::global::Global;
-use crate::engine::home::place::Home;
-use crate::engine::life::cycle::{Step, Verdict};
-use crate::engine::life::destroy::destroy;
-use crate::engine::local::node::{AnyNode, Local, Marker, Owed, Settle};
+use crate::engine::home::Home;
+use crate::engine::life::{Step, Verdict, destroy};
+use crate::engine::local::{AnyNode, Local, Marker, Owed, Settle};
 use crate::engine::tools::chain;
 use crate::panics::Panics;
 

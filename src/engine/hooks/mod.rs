@@ -1,10 +1,13 @@
 //! Built pools: their settings, their hooks, and their handles. Only a builder leads here.
 
 mod compiled;
-pub mod config;
-pub mod install;
+mod config;
+mod install;
 mod kinds;
 mod rules;
-pub mod settings;
+mod settings;
 
 pub use compiled::Hooked;
+pub use config::{Config, Draft};
+pub use install::install;
+pub use settings::{Rule, Setting};

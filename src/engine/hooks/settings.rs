@@ -3,9 +3,8 @@
 use std::mem::discriminant;
 use std::ops::Deref;
 
-use crate::engine::life::cycle::{Lifecycle, Step};
-use crate::engine::tools::item_type::TypeTag;
-use crate::engine::tools::serial::Serial;
+use crate::engine::life::{Lifecycle, Step};
+use crate::engine::tools::{Serial, TypeTag};
 
 /// The user's closures, with the types of their items erased. Those of owned items are thread-safe.
 pub trait Closures: Lifecycle {

@@ -3,10 +3,9 @@
 use super::class_names;
 use super::cycle::Lifecycle;
 use super::registry;
-use crate::engine::home::address::{Address, Key};
-use crate::engine::pool::stack::Label;
-use crate::engine::tools::item_type::{ItemType, TypeTag};
-use crate::engine::tools::text;
+use crate::engine::home::{Address, Key};
+use crate::engine::pool::Label;
+use crate::engine::tools::{ItemType, TypeTag, text};
 
 /// Returns the thread's hint for a sign with this hash, or else asks the table.
 ///

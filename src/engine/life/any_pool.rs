@@ -5,10 +5,8 @@ use std::ops::Range;
 use super::cycle::Lifecycle;
 use super::destroy::{Evicted, item_size};
 use super::traits;
-use crate::engine::pool::books::Books;
-use crate::engine::pool::plain::Pool;
-use crate::engine::pool::stack::Label;
-use crate::engine::tools::item_type::TypeTag;
+use crate::engine::pool::{Books, Label, Pool};
+use crate::engine::tools::TypeTag;
 
 pub trait AnyPool {
     fn is_shared(&self) -> bool;

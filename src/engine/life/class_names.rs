@@ -3,10 +3,7 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::notice;
-use crate::engine::tools::serial::{AtomicSerial, Serial};
-use crate::engine::tools::sync::{RwLock, global};
+use crate::engine::tools::{AtomicSerial, ItemType, RwLock, Serial, global, notice};
 
 // A list will do, since a thread keeps a hint of each class's pool.
 global! { static NAMES: RwLock<Vec<(TypeId, Arc<str>)>> = RwLock::new(Vec::new()); }

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use downcast_rs::{Downcast, impl_downcast};
 
 use super::cycle::Lifecycle;
-use crate::engine::home::ticket::{Hold, Live};
-use crate::engine::pool::plain::{Departure, Pool};
-use crate::engine::tools::chain;
-use crate::engine::tools::span::span;
+use crate::engine::home::{Hold, Live};
+use crate::engine::pool::{Departure, Pool};
+use crate::engine::tools::{chain, span};
 use crate::panics::Panics;
 
 /// Lets an item go that no pool has or counts.

@@ -1,11 +1,20 @@
 //! The life of an item: how it is taken, recovered and destroyed. It is written once for both kinds.
 
 pub mod addresses;
-pub mod any_pool;
+mod any_pool;
 pub mod class_names;
-pub mod cycle;
+mod cycle;
 pub mod destroy;
 pub mod recover;
 pub mod registry;
 pub mod take;
 pub mod traits;
+
+pub use addresses::{ByClass, ByKnownSign, BySign, Pinned};
+pub use any_pool::AnyPool;
+pub use cycle::{
+    Destination, Item, Life, Lifecycle, Make, Rules, SetUp, Step, Tidy, Unfiled, Verdict,
+};
+pub use destroy::{Evicted, abandon, destroy, discard};
+pub use registry::{Visitor, each_pool, kinds};
+pub use traits::is_trait;

@@ -7,14 +7,9 @@ use super::addresses::{ByClass, ByKnownSign, BySign, Pinned};
 use super::cycle::{Destination, Lifecycle, Tidy, Unfiled, Verdict};
 use super::destroy::discard;
 use super::traits;
-use crate::engine::home::address::Key;
-use crate::engine::home::place::{Entered, Want};
-use crate::engine::home::ticket::Live;
-use crate::engine::pool::plain::{Departure, Pool};
-use crate::engine::pool::stack::Label;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::site::IS_TRACKING;
+use crate::engine::home::{Entered, Key, Live, Want};
+use crate::engine::pool::{Departure, Label, Pool};
+use crate::engine::tools::{IS_TRACKING, ItemType, Serial};
 use crate::stats::Recovered;
 
 /// Pushes an item onto the pool that it came from, or hands it back. It only saves time: `file` would

@@ -11,15 +11,9 @@ use super::any_pool::AnyPool;
 use super::cycle::Lifecycle;
 use super::destroy::Evicted;
 use super::traits::is_trait;
-use crate::engine::home::place::EditMisses;
-use crate::engine::home::table::{Entry, Table};
-use crate::engine::home::ticket::Hold;
-use crate::engine::pool::books::Books;
-use crate::engine::pool::stack::Label;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::sync::global;
-use crate::engine::tools::text::Name;
+use crate::engine::home::{EditMisses, Entry, Hold, Table};
+use crate::engine::pool::{Books, Label};
+use crate::engine::tools::{ItemType, Name, Serial, global};
 use crate::panics::Panics;
 
 pub type Visitor<'a> = &'a mut dyn FnMut(&mut dyn AnyPool);

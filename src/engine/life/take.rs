@@ -3,13 +3,8 @@
 use super::addresses::BySign;
 use super::cycle::{Lifecycle, Make, SetUp};
 use super::traits::{self, is_trait};
-use crate::engine::home::address::{Address, Key};
-use crate::engine::home::place::{Entered, Want, is_same};
-use crate::engine::home::ticket::{Hold, Live, Ticket};
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::site::{Caller, IS_TRACKING};
-use crate::engine::tools::span::span;
+use crate::engine::home::{Address, Entered, Hold, Key, Live, Ticket, Want, is_same};
+use crate::engine::tools::{Caller, IS_TRACKING, ItemType, Serial, span};
 
 /// Pops the newest item of the pool that the thread's hint names, or does nothing. It only saves time:
 /// `take` would give the same answer.

@@ -4,9 +4,9 @@
 //! it has the trait's. Each function also serves the pool of a class, which has no classes of its own.
 
 use super::cycle::Lifecycle;
-use crate::engine::home::table::{Entry, Table};
-use crate::engine::pool::plain::Pool;
-use crate::engine::tools::item_type::ItemType;
+use crate::engine::home::{Entry, Table};
+use crate::engine::pool::Pool;
+use crate::engine::tools::ItemType;
 
 /// For owned items this is a constant, so they carry none of the code for traits.
 #[inline]

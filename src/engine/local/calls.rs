@@ -4,15 +4,10 @@ use std::sync::Arc;
 
 use super::home::withdraw;
 use super::node::{Local, Marker};
-use crate::engine::home::address::{Address, Key};
-use crate::engine::home::place::Home;
-use crate::engine::home::ticket::{Live, Ticket};
-use crate::engine::life::addresses::ByKnownSign;
-use crate::engine::life::cycle::{Destination, Lifecycle};
-use crate::engine::life::destroy;
-use crate::engine::pool::plain::Departure;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::site::Caller;
+use crate::engine::home::{Address, Home, Key, Live, Ticket};
+use crate::engine::life::{ByKnownSign, Destination, Lifecycle, destroy};
+use crate::engine::pool::Departure;
+use crate::engine::tools::{Caller, ItemType};
 use crate::stats::Recovered;
 
 impl Marker {

@@ -7,7 +7,7 @@ use std::any::Any;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use crate::engine::tools::item_type::{ItemType, TypeTag};
+use crate::engine::tools::{ItemType, TypeTag};
 
 pub struct Class {
     pub item_type: ItemType,

@@ -6,19 +6,14 @@ use std::rc::Rc;
 
 use super::classes::Class;
 use super::node::{Local, Marker, Ptr, Settle};
-use crate::engine::home::address::Key;
-use crate::engine::home::hints::{self, Hints};
-use crate::engine::home::place::{EarlyMisses, EditMisses, Entered, Home, Want};
-use crate::engine::home::table::Table;
-use crate::engine::home::ticket::{self, Live, Ticket};
-use crate::engine::life::cycle::{Destination, Life, Lifecycle, Make, Rules, SetUp, Unfiled};
-use crate::engine::life::destroy::Evicted;
-use crate::engine::life::{recover, registry, take};
-use crate::engine::pool::plain::{Departure, Pool};
-use crate::engine::pool::stack::Stack;
-use crate::engine::tools::item_type::{ItemType, TypeTag};
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::site::Caller;
+use crate::engine::home::{
+    EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want, hints, ticket,
+};
+use crate::engine::life::{
+    Destination, Evicted, Life, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take,
+};
+use crate::engine::pool::{Departure, Pool, Stack};
+use crate::engine::tools::{Caller, ItemType, Serial, TypeTag};
 use crate::panics::Panics;
 use crate::stats::Recovered;
 

@@ -1,7 +1,11 @@
 //! What only shared items need: a home on each thread, the marker, casts to traits, and timers.
 
-pub mod calls;
-pub mod classes;
+mod calls;
+mod classes;
 pub mod clock;
-pub mod home;
-pub mod node;
+mod home;
+mod node;
+
+pub use calls::{ignore, ignore_at};
+pub use classes::Class;
+pub use node::{AnyNode, Local, Marker, Node, Owed, Settle, Watch};

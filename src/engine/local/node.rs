@@ -9,11 +9,9 @@ use std::rc::{Rc, Weak};
 use downcast_rs::{Downcast, impl_downcast};
 
 use super::classes::Class;
-use crate::engine::home::hints::clone_in;
-use crate::engine::home::ticket::{Hold, Live, Ticket};
-use crate::engine::life::cycle::{Life, Rules, Step};
-use crate::engine::pool::plain::Pool;
-use crate::engine::pool::stack::Kind;
+use crate::engine::home::{Hold, Live, Ticket, clone_in};
+use crate::engine::life::{Life, Rules, Step};
+use crate::engine::pool::{Kind, Pool};
 use crate::timers::TimerId;
 
 /// The kind of the shared items, whose pools stay on one thread.

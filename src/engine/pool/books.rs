@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::history::{History, Load};
 use super::weights::Weights;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::share::Share;
-use crate::engine::tools::site::Site;
+use crate::engine::tools::{ItemType, Share, Site};
 
 pub struct Books {
     pub item_type: ItemType,

@@ -2,10 +2,16 @@
 //!
 //! Nothing here has a lock or runs user code. Items that leave a pool are handed to the caller.
 
-pub mod books;
-pub mod history;
+mod books;
+mod history;
 mod lows;
-pub mod plain;
+mod plain;
 pub mod refills;
-pub mod stack;
-pub mod weights;
+mod stack;
+mod weights;
+
+pub use books::Books;
+pub use history::{History, Load};
+pub use plain::{Departure, Pool};
+pub use stack::{Kind, Label, Stack};
+pub use weights::Spread;

@@ -6,8 +6,7 @@ use std::ops::Range;
 use super::books::Books;
 use super::refills;
 use super::stack::{Kind, Label, Stack};
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::site::{Caller, count_at};
+use crate::engine::tools::{Caller, ItemType, count_at};
 
 /// Why an item stops counting as in use.
 #[derive(Clone, Copy, PartialEq, Eq)]

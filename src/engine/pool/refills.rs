@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
-use crate::engine::tools::sync::per_thread;
+use crate::engine::tools::per_thread;
 
 // It owns nothing outside `during`, so it needs no destructor and works while the thread exits.
 per_thread! {

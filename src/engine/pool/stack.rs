@@ -3,9 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::engine::tools::item_type::TypeTag;
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::text::Name;
+use crate::engine::tools::{Name, Serial, TypeTag};
 
 /// A kind of item, which is owned or shared.
 pub trait Kind: Sized + 'static {

@@ -1,15 +1,26 @@
 //! Small parts that know nothing of pools.
 
 pub mod chain;
-pub mod item_type;
-pub mod ledger;
+mod item_type;
+mod ledger;
 pub mod notice;
 pub mod seat;
-pub mod serial;
-pub mod share;
-pub mod site;
+mod serial;
+mod share;
+mod site;
 pub mod span;
 #[cfg_attr(laya_pool_loom, path = "sync_loom.rs")]
-pub mod sync;
+mod sync;
 pub mod text;
-pub mod warning;
+mod warning;
+
+pub use item_type::{ItemType, TypeTag};
+pub use ledger::Ledger;
+pub use seat::SEATS;
+pub use serial::{AtomicSerial, Serial};
+pub use share::Share;
+pub use site::{Caller, IS_TRACKING, Site, count_at};
+pub(crate) use span::span;
+pub(crate) use sync::{Mutex, MutexGuard, OnceBox, RwLock, global, per_thread};
+pub use text::Name;
+pub use warning::warn;

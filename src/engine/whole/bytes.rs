@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::clear::sweep;
-use crate::engine::life::any_pool::AnyPool;
-use crate::engine::life::destroy::Evicted;
-use crate::engine::life::registry::each_pool;
-use crate::engine::tools::item_type::TypeTag;
-use crate::engine::tools::serial::Serial;
+use crate::engine::life::{AnyPool, Evicted, each_pool};
+use crate::engine::tools::{Serial, TypeTag};
 use crate::panics::Panics;
 
 /// A trim answers a warning of low memory, so it lists only this many items at a time to destroy.

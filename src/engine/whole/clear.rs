@@ -3,13 +3,9 @@
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::life::any_pool::AnyPool;
-use crate::engine::life::destroy::Evicted;
-use crate::engine::life::registry::{Visitor, each_pool, kinds};
+use crate::engine::life::{AnyPool, Evicted, Visitor, each_pool, kinds};
 use crate::engine::pool::refills;
-use crate::engine::tools::item_type::TypeTag;
-use crate::engine::tools::notice;
-use crate::engine::tools::warning::warn;
+use crate::engine::tools::{TypeTag, notice, warn};
 use crate::panics::Panics;
 
 /// A sweep destroys at most about this many items more than there were at its start. Only hooks or

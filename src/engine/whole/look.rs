@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use crate::engine::home::place::EarlyMisses;
-use crate::engine::life::any_pool::AnyPool;
-use crate::engine::life::registry::{each_pool, kinds};
-use crate::engine::pool::history::History;
-use crate::engine::tools::item_type::TypeTag;
+use crate::engine::home::EarlyMisses;
+use crate::engine::life::{AnyPool, each_pool, kinds};
+use crate::engine::pool::History;
+use crate::engine::tools::TypeTag;
 use crate::stats::Stats;
 
 thread_local! {

@@ -3,7 +3,13 @@
 pub mod bytes;
 pub mod clear;
 pub mod look;
-pub mod survey;
+mod survey;
 pub mod top_up;
 pub mod visit;
 mod warmers;
+
+pub use clear::truncate_pool;
+pub use look::Signs;
+pub use survey::{Survey, survey};
+pub use top_up::{Goal, MOST_ITEMS, Removals, TopUp};
+pub use visit::{Outcome, Visit};

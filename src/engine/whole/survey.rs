@@ -4,12 +4,9 @@ use std::sync::Arc;
 
 use super::look::stats_of_pool;
 use super::warmers;
-use crate::engine::life::any_pool::AnyPool;
-use crate::engine::life::registry::each_pool;
-use crate::engine::pool::history::History;
-use crate::engine::pool::weights::Spread;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::site::Site;
+use crate::engine::life::{AnyPool, each_pool};
+use crate::engine::pool::{History, Spread};
+use crate::engine::tools::{ItemType, Site};
 use crate::stats::Stats;
 
 /// All that is known of how one type was used under a sign.

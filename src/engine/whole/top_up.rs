@@ -5,19 +5,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::home::address::Key;
-use crate::engine::home::table::Watcher;
-use crate::engine::home::ticket::{Hold, Ticket};
-use crate::engine::life::addresses::BySign;
-use crate::engine::life::cycle::{Lifecycle, Verdict};
-use crate::engine::life::destroy::destroy;
-use crate::engine::life::traits::{self, is_trait};
-use crate::engine::pool::history::Load;
-use crate::engine::pool::plain::Pool;
-use crate::engine::tools::item_type::ItemType;
-use crate::engine::tools::notice;
-use crate::engine::tools::span::span;
-use crate::engine::tools::sync::Mutex;
+use crate::engine::home::{Hold, Key, Ticket, Watcher};
+use crate::engine::life::{BySign, Lifecycle, Verdict, destroy, is_trait, traits};
+use crate::engine::pool::{Load, Pool};
+use crate::engine::tools::{ItemType, Mutex, notice, span};
 use crate::panics::Panics;
 
 /// One call makes at most this many items for a pool without a lower cap. A count past it is a

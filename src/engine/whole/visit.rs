@@ -3,12 +3,10 @@
 
 use std::ops::Range;
 
-use crate::engine::home::ticket::Hold;
-use crate::engine::life::cycle::{Item, Life, Lifecycle, Verdict};
-use crate::engine::life::destroy::Evicted;
-use crate::engine::pool::plain::Pool;
-use crate::engine::tools::item_type::TypeTag;
-use crate::engine::tools::serial::Serial;
+use crate::engine::home::Hold;
+use crate::engine::life::{Evicted, Item, Life, Lifecycle, Verdict};
+use crate::engine::pool::Pool;
+use crate::engine::tools::{Serial, TypeTag};
 use crate::panics::Panics;
 
 /// Without unwinding, a panic loses the items that are away. So they go a few at a time, in at most

@@ -2,9 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::engine::tools::ledger::Ledger;
-use crate::engine::tools::serial::Serial;
-use crate::engine::tools::sync::{Mutex, global};
+use crate::engine::tools::{Ledger, Mutex, Serial, global};
 
 global! { static WARMERS: Mutex<Ledger<Serial>> = Mutex::new(Ledger::new()); }
 

@@ -1,8 +1,8 @@
 //! Whatever the seats do, a pool that deals hands answers as one list with a cap would.
 
 use super::*;
-use crate::engine::pool::plain::Departure;
-use crate::engine::tools::site::Caller;
+use crate::engine::pool::Departure;
+use crate::engine::tools::Caller;
 
 struct Numbers;
 
