@@ -67,7 +67,6 @@ mod engine;
 mod extract;
 pub mod guide;
 mod item;
-mod owned;
 mod panics;
 mod poolable;
 mod prewarm;
@@ -86,10 +85,6 @@ pub use item::{
     Class, Construct, Guard, Lease, POOLSIGN, PoolSign, Pooled, Recoverable, Shared, SharedType,
     WeakShared,
 };
-pub use owned::{
-    Pool, PoolBuilder, create_by_class, get_item, get_item_by_class, get_item_by_create_fn,
-    prewarm, recover_if, try_get_item_by_create_fn,
-};
 pub use poolable::Poolable;
 pub use prewarm::{AnyPool, Loader, Prewarm, Progress};
 pub use report::{Remark, RemarkKind, Report, SignReport, report};
@@ -99,6 +94,10 @@ pub use signs::{
     remove_by_sign, reset_stats, signs, stats, trim_to_bytes, trim_unused,
 };
 pub use stats::{Recovered, Stats};
+pub use typed::owned::{
+    Pool, PoolBuilder, create_by_class, get_item, get_item_by_class, get_item_by_create_fn,
+    prewarm, recover_if, try_get_item_by_create_fn,
+};
 
 /// What the macros expand to. It is not part of the API.
 #[doc(hidden)]

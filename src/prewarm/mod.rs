@@ -24,7 +24,8 @@ use target::Target;
 use crate::engine::home::HASHER;
 use crate::engine::tools::warn;
 use crate::item::{Handle, Pooled, Shared, SharedType, cast};
-use crate::{Pool, shared};
+use crate::typed::owned::Pool;
+use crate::typed::shared;
 
 /// A plan to [`prewarm`](crate::prewarm()) many pools, a slice per frame or on a loader thread.
 ///

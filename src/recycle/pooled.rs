@@ -15,8 +15,8 @@ use crate::engine::life::{ByClass, Evicted, Lifecycle, Pinned, Verdict, recover,
 use crate::engine::pool::{Kind, Pool};
 use crate::engine::tools::{Caller, Serial, Share};
 use crate::item::{Erased, Handle, Pooled};
-use crate::owned::make_default;
 use crate::panics::Panics;
+use crate::typed::owned::make_default;
 
 type Ptr = <Global as Kind>::Ptr;
 

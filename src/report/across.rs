@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::table::escape;
-use super::{Remark, RemarkKind};
+use super::remark::{Remark, RemarkKind, escape};
 use crate::engine::life::class_names;
 use crate::engine::whole::Survey;
 

@@ -3,14 +3,12 @@
 //! A mistake often has several symptoms: a leak also makes the pool look too small. Each rule here
 //! steps back where another names the cause.
 
-use super::table::escape;
-use super::{Remark, RemarkKind};
+use super::facts::SMALLEST_LEAK;
+use super::remark::{Remark, RemarkKind, escape};
 use crate::engine::local::clock;
 use crate::engine::tools::Site;
 use crate::engine::whole::Survey;
 
-/// Fewer new items than this, all still in use, are more likely a small pool than a leak.
-const SMALLEST_LEAK: u64 = 64;
 /// An item is outsized from this many times its pool's median, and this many bytes.
 const OUTSIZE_FACTOR: usize = 16;
 const OUTSIZE_BYTES: usize = 64 * 1024;
@@ -50,46 +48,9 @@ pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
 }
 
 impl Survey {
-    pub(super) fn type_name(&self) -> String {
-        let name = self.item_type.name();
-        if self.is_shared { format!("Shared<{name}>") } else { name.into() }
-    }
-
-    /// False for a type that was only asked for.
-    pub(super) fn held_items(&self) -> bool {
-        self.stats.total + self.stats.peak_in_use + self.history.prewarmed > 0
-            || self.history.adopted > 0
-    }
-
-    pub(super) fn is_taken(&self) -> bool {
-        self.stats.hits + self.stats.misses > 0
-    }
-
-    /// The items that were made during play because a take had missed.
-    pub(super) fn created(&self) -> u64 {
-        self.history.made.min(self.stats.misses) + self.history.grown
-    }
-
-    pub(super) fn none_came_back(&self) -> bool {
-        self.stats.in_use as u64 >= self.stats.hits + self.history.entered
-    }
-
-    /// Many items in use are healthy by themselves. A leak also keeps the pool making new ones.
-    pub(super) fn leaks(&self) -> bool {
-        let Self { stats, history, .. } = self;
-        let unexplained = self.created().saturating_sub(history.lost).min(stats.in_use as u64);
-        let is_total = unexplained >= SMALLEST_LEAK && self.none_came_back();
-        is_total || self.created() > 0 && self.keeps_rising
-    }
-
     /// Whether it was given a size that was learned for several types, or for several private pools.
     fn has_size_of_others(&self, all: &[Self]) -> bool {
         self.was_learned() && (all.len() > 1 || self.label.is_some())
-    }
-
-    /// Whether play had to create items in a pool that nobody had pre-warmed.
-    pub(super) fn started_cold(&self) -> bool {
-        self.created() > 0 && self.history.prewarmed == 0
     }
 
     fn wrong_thread(&self) -> Option<String> {
@@ -246,11 +207,6 @@ impl Survey {
                 self.stats.peak_in_use,
             )
         })
-    }
-
-    pub(super) fn were(&self, count: u64) -> String {
-        let (items, were) = if count == 1 { ("item", "was") } else { ("items", "were") };
-        format!("{count} {items} of {} {were}", self.type_name())
     }
 
     /// A sentence on where the items were taken, or nothing without the feature `track-sites`.

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::table::escape;
+/// A sign can be a megabyte long. This many characters of each end are shown.
+const SHOWN_AT_EACH_END: usize = 32;
 
 /// Something in a [`Report`](crate::Report) that looks wrong. It prints with its remedy.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,5 +57,17 @@ pub enum RemarkKind {
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\"{}\": {}", escape(&self.sign), self.text)
+    }
+}
+
+/// Makes a sign short, and safe to print on one line of a terminal.
+pub(super) fn escape(sign: &str) -> String {
+    let head = sign.char_indices().nth(SHOWN_AT_EACH_END);
+    let tail = sign.char_indices().nth_back(SHOWN_AT_EACH_END - 1);
+    match head.zip(tail) {
+        Some(((head, _), (tail, _))) if head < tail => {
+            format!("{}...{}", sign[..head].escape_debug(), sign[tail..].escape_debug())
+        }
+        _ => sign.escape_debug().to_string(),
     }
 }

@@ -5,14 +5,13 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Report, SignReport};
+use super::remark::escape;
+use super::rows::{Report, SignReport};
 
 const HEADINGS: [&str; 8] =
     ["sign", "types", "idle", "in use", "peak", "hit rate", "pre-warm", "idle bytes"];
 /// The columns before this one hold text, and are aligned to the left.
 const FIRST_NUMBER: usize = 2;
-/// A sign can be a megabyte long. This many characters of each end are shown.
-const SHOWN_AT_EACH_END: usize = 32;
 /// A table with more rows than `MOST_ROWS` is cut down to the busiest, so that it can still be read.
 const MOST_ROWS: usize = 60;
 const BUSIEST_ROWS: usize = 40;
@@ -78,18 +77,6 @@ fn cells(row: &SignReport) -> [String; HEADINGS.len()] {
         row.suggested_prewarm.to_string(),
         row.idle_bytes.to_string(),
     ]
-}
-
-/// Makes a sign short, and safe to print on one line of a terminal.
-pub(super) fn escape(sign: &str) -> String {
-    let head = sign.char_indices().nth(SHOWN_AT_EACH_END);
-    let tail = sign.char_indices().nth_back(SHOWN_AT_EACH_END - 1);
-    match head.zip(tail) {
-        Some(((head, _), (tail, _))) if head < tail => {
-            format!("{}...{}", sign[..head].escape_debug(), sign[tail..].escape_debug())
-        }
-        _ => sign.escape_debug().to_string(),
-    }
 }
 
 /// `Vec<game::Bullet>` for `alloc::vec::Vec<game::Bullet>`.

@@ -1,6 +1,6 @@
 //! Hearing of spawns and despawns.
 
-use super::SpawnId;
+use super::id::SpawnId;
 use crate::panics::Panics;
 
 /// Hears of each spawn and despawn of a [`Spawner`](super::Spawner), whose items are `I`s.

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::source::Tracked;
-use super::{Listener, OnDespawn, OnSpawn, SpawnId, Spawnable};
+use super::id::SpawnId;
+use super::listener::{Listener, OnDespawn, OnSpawn};
+use super::source::{Spawnable, Tracked};
 use crate::engine::life::Life;
 use crate::item::{Pooled, Shared, SharedType};
 use crate::panics::Panics;

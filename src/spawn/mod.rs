@@ -30,6 +30,7 @@
 //! ```
 
 mod error;
+mod id;
 mod lineup;
 mod listener;
 mod listeners;
@@ -44,11 +45,11 @@ mod spawner;
 mod weighted;
 
 pub use error::SpawnError;
+pub use id::SpawnId;
 pub use listener::{Listener, OnDespawn, OnSpawn};
 pub use listeners::{ListenerId, Listeners};
 pub use multi_pool::{Leaf, Member, MultiPool, MultiPoolBuilder, SelectorFor};
 pub use points::{Place, Placement, Points};
-pub use roster::SpawnId;
 #[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
 pub use seed::NeedsSeed;
 pub use selector::{Random, Selector, Sequence};

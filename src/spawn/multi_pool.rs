@@ -2,12 +2,15 @@
 
 use std::fmt;
 
-use super::selector::pick;
-use super::{Selector, Source, SpawnError, Spawnable};
+use super::error::SpawnError;
+use super::selector::{Selector, pick};
+use super::source::{Source, Spawnable};
 use crate::engine::life::Destination;
-use crate::item::Recoverable;
+use crate::item::{Recoverable, SharedType};
+use crate::prewarm::AnyPool;
 use crate::stats::Recovered;
-use crate::{Pool, SharedType, shared, typed};
+use crate::typed::owned::Pool;
+use crate::typed::{shared, shell};
 
 /// Pools and other multi-pools, with a [`Selector`] that picks among them.
 ///
@@ -72,7 +75,7 @@ enum Branch<P: Leaf> {
 /// let pool = |name: &'static str| Pool::builder(name, move || name).build();
 /// assert_eq!(*in_turn(pool("imp"), pool("bat")).get().unwrap(), "imp");
 /// ```
-pub trait Leaf: Source + crate::AnyPool {
+pub trait Leaf: Source + AnyPool {
     /// The selector as a trait object. Only that of owned items must be thread-safe.
     type Selector: Selector + ?Sized;
 }
@@ -211,7 +214,7 @@ impl<P: Leaf> MultiPool<P> {
     /// Before any take, if `out` cannot grow by `count`.
     #[track_caller]
     pub fn get_many(&mut self, count: usize, out: &mut Vec<P::Item>) -> Result<(), SpawnError> {
-        typed::reserve(out, count);
+        shell::reserve(out, count);
         for _ in 0..count {
             out.push(self.get()?);
         }
@@ -235,7 +238,7 @@ impl<P: Leaf> MultiPool<P> {
         out: &mut Vec<P::Item>,
     ) -> Result<(), SpawnError> {
         self.member(index)?;
-        typed::reserve(out, count);
+        shell::reserve(out, count);
         for _ in 0..count {
             out.push(self.get_from(index)?);
         }

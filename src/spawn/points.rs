@@ -1,7 +1,7 @@
 //! Where spawned items appear.
 
-use super::selector::pick;
-use super::{Selector, SpawnError};
+use super::error::SpawnError;
+use super::selector::{Selector, pick};
 
 /// A value that can be put at a spawn point of your own type `P`.
 ///

@@ -3,22 +3,14 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::Listener;
+use super::id::SpawnId;
 use super::lineup::Lineup;
+use super::listener::Listener;
 use super::source::Tracked;
 use crate::engine::life::{Destination, Life};
 use crate::engine::tools::warn;
 use crate::panics::{Panics, Tripwire};
 use crate::timers::{TimerId, Timers};
-
-/// Names one spawn of one [`Spawner`](super::Spawner). It is never valid for another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SpawnId {
-    spawner: u64,
-    /// Counts the spawner's spawns, and is too wide to wrap.
-    serial: u64,
-    slot: usize,
-}
 
 struct Entry<I: Tracked> {
     item: I,

@@ -9,7 +9,6 @@ pub use by_hand::*;
 mod by_chance {
     use std::hash::{BuildHasher, RandomState};
 
-    use crate::spawn::Random;
     use crate::spawn::rng::Rng;
 
     /// A selector as `new` gives it.
@@ -23,42 +22,21 @@ mod by_chance {
         let now = "no clock";
         with_seed(Rng(RandomState::new().hash_one(now)))
     }
-
-    impl Default for Random {
-        fn default() -> Self {
-            Self::new()
-        }
-    }
 }
 
 #[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
 mod by_hand {
     use crate::spawn::rng::Rng;
-    use crate::spawn::{Random, Weighted};
 
     /// A selector that cannot choose until it is given a seed, since this target has no source of
     /// chance. Write `Random::new().seeded(7)`, or turn on the feature `web-time`.
     #[derive(Clone, Debug)]
     #[must_use]
-    pub struct NeedsSeed<S>(S);
+    pub struct NeedsSeed<S>(pub(crate) S);
 
     pub type Fresh<S> = NeedsSeed<S>;
 
     pub fn fresh<S>(with_seed: impl FnOnce(Rng) -> S) -> NeedsSeed<S> {
         NeedsSeed(with_seed(Rng(0)))
-    }
-
-    impl NeedsSeed<Random> {
-        /// See [`Random::seeded`].
-        pub fn seeded(self, seed: u64) -> Random {
-            self.0.seeded(seed)
-        }
-    }
-
-    impl NeedsSeed<Weighted> {
-        /// See [`Weighted::seeded`].
-        pub fn seeded(self, seed: u64) -> Weighted {
-            self.0.seeded(seed)
-        }
     }
 }

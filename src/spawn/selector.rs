@@ -1,6 +1,6 @@
 //! Picking one of several pools or spawn points.
 
-use super::SpawnError;
+use super::error::SpawnError;
 use super::rng::Rng;
 use super::seed::{Fresh, fresh};
 
@@ -72,6 +72,21 @@ impl Random {
     #[must_use]
     pub fn seeded(self, seed: u64) -> Self {
         Self(Rng(seed))
+    }
+}
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time"))))]
+impl Default for Random {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
+impl Fresh<Random> {
+    /// See [`Random::seeded`].
+    pub fn seeded(self, seed: u64) -> Random {
+        self.0.seeded(seed)
     }
 }
 

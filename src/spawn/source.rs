@@ -4,14 +4,16 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::{Listener, SpawnError};
+use super::error::SpawnError;
+use super::listener::Listener;
 use crate::engine::global::Global;
 use crate::engine::home::Hold;
 use crate::engine::life::Life;
 use crate::engine::local::{Watch, clock};
 use crate::item::{Item, Pooled, Shared, SharedType};
 use crate::timers::is_bloated;
-use crate::{Pool, shared};
+use crate::typed::owned::Pool;
+use crate::typed::shared;
 
 /// What a [`Spawner`](super::Spawner) draws from: a pool of either kind, a multi-pool, or your own.
 ///

@@ -3,12 +3,15 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::error::SpawnError;
+use super::id::SpawnId;
+use super::listener::{Listener, OnDespawn, OnSpawn};
+use super::multi_pool::{Leaf, MultiPool};
+use super::points::{Place, Placement, Points};
 use super::roster::Roster;
-use super::{
-    Leaf, Listener, MultiPool, OnDespawn, OnSpawn, Place, Placement, Points, Selector, Source,
-    SpawnError, SpawnId, Spawnable,
-};
-use crate::typed;
+use super::selector::Selector;
+use super::source::{Source, Spawnable};
+use crate::typed::shell;
 
 type Value<S> = <<S as Source>::Item as Spawnable>::Value;
 
@@ -293,7 +296,7 @@ impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
     #[track_caller]
     pub fn spawn_many(&mut self, count: usize) -> Vec<SpawnId> {
         let mut ids = Vec::new();
-        typed::reserve(&mut ids, count);
+        shell::reserve(&mut ids, count);
         for _ in 0..count {
             ids.push(self.spawn());
         }

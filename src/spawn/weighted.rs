@@ -1,8 +1,9 @@
 //! Picking by priority.
 
+use super::error::SpawnError;
 use super::rng::Rng;
 use super::seed::{Fresh, fresh};
-use super::{Selector, SpawnError};
+use super::selector::Selector;
 
 /// Picks each choice in proportion to its weight, and never one whose weight is zero.
 ///
@@ -56,6 +57,14 @@ impl Weighted {
         let digits = f64::MANTISSA_DIGITS;
         let below_one = (bits >> (64 - digits)) as f64 / (1_u64 << digits) as f64;
         self.ends.partition_point(|&end| end <= below_one)
+    }
+}
+
+#[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
+impl Fresh<Weighted> {
+    /// See [`Weighted::seeded`].
+    pub fn seeded(self, seed: u64) -> Weighted {
+        self.0.seeded(seed)
     }
 }
 

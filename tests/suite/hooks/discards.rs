@@ -60,7 +60,8 @@ fn a_node_that_discards_itself_in_a_visit_or_a_check_is_destroyed() {
 
 #[test]
 fn a_take_goes_on_past_the_nodes_that_its_hook_discards() {
-    let takes: [fn(&Pool<Node>) -> Option<Shared<Node>>; 4] = [
+    type Take = fn(&Pool<Node>) -> Option<Shared<Node>>;
+    let takes: [Take; 4] = [
         |pool| Some(pool.get()),
         |pool| Some(pool.get_with(|_| ())),
         Pool::get_idle,

@@ -11,7 +11,7 @@ use crate::engine::whole::top_up;
 use crate::extract::Extract;
 use crate::item::cast::erase_box;
 use crate::item::{Class, Erased, Handle, Pooled};
-use crate::typed;
+use crate::typed::shell;
 
 /// Takes an idle `T` of `sign`, if any thread has left one.
 ///
@@ -30,7 +30,7 @@ use crate::typed;
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub fn get_item<T: Send + 'static>(sign: impl AsRef<str>) -> Option<Pooled<T>> {
-    typed::take(sign.as_ref())
+    shell::take(sign.as_ref())
 }
 
 /// Takes an idle `T` of `sign`, or makes one with `create`.
@@ -57,7 +57,7 @@ pub fn get_item_by_create_fn<T: Send + 'static>(
     sign: impl AsRef<str>,
     create: impl FnOnce() -> T,
 ) -> Pooled<T> {
-    typed::take_or_make(sign.as_ref(), || erase_box(Box::new(create())))
+    shell::take_or_make(sign.as_ref(), || erase_box(Box::new(create())))
 }
 
 /// As [`get_item_by_create_fn`], for a factory that can fail.
@@ -77,7 +77,7 @@ pub fn try_get_item_by_create_fn<T: Send + 'static, E>(
     sign: impl AsRef<str>,
     create: impl FnOnce() -> Result<T, E>,
 ) -> Result<Pooled<T>, E> {
-    typed::try_take_or_make(sign.as_ref(), || Ok(erase_box(Box::new(create()?))))
+    shell::try_take_or_make(sign.as_ref(), || Ok(erase_box(Box::new(create()?))))
 }
 
 /// Takes an idle `T` of `sign`, or makes the default one.
@@ -90,7 +90,7 @@ pub fn try_get_item_by_create_fn<T: Send + 'static, E>(
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub fn get_item_by_class<T: Default + Send + 'static>(sign: impl AsRef<str>) -> Pooled<T> {
-    typed::take_or_make(sign.as_ref(), make_default::<T>)
+    shell::take_or_make(sign.as_ref(), make_default::<T>)
 }
 
 /// As [`get_item_by_class`], under the class's own sign; see [`register_class`](crate::register_class).
@@ -106,7 +106,7 @@ pub fn get_item_by_class<T: Default + Send + 'static>(sign: impl AsRef<str>) -> 
 #[inline]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub fn create_by_class<T: Default + Send + 'static>() -> Pooled<T> {
-    typed::take_by_class(make_default::<T>)
+    shell::take_by_class(make_default::<T>)
 }
 
 /// Out of line, so that each type has one copy and not each call site.

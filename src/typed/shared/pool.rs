@@ -9,7 +9,7 @@ use crate::engine::hooks::Config;
 use crate::engine::local::{Local, clock};
 use crate::item::{Item, Recoverable, Shared, SharedType, ignore_in};
 use crate::stats::{Recovered, Stats};
-use crate::typed;
+use crate::typed::shell;
 
 /// As [`laya_pool::Pool`](crate::Pool), for this thread's shared `T`s of one sign.
 ///
@@ -33,7 +33,7 @@ impl<T: ?Sized + SharedType> Pool<T> {
     #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get(&self) -> Shared<T> {
-        typed::take_plain_from(&self.config)
+        shell::take_plain_from(&self.config)
     }
 
     /// Takes an idle item, if there is one. With `initial_size`, this is a pool of fixed size.
@@ -43,7 +43,7 @@ impl<T: ?Sized + SharedType> Pool<T> {
     #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get_idle(&self) -> Option<Shared<T>> {
-        typed::take_idle_from(&self.config)
+        shell::take_idle_from(&self.config)
     }
 
     /// As [`get`](Self::get), with `place` run before the take hook.
@@ -51,7 +51,7 @@ impl<T: ?Sized + SharedType> Pool<T> {
     #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get_with(&self, place: impl FnOnce(&mut T)) -> Shared<T> {
-        typed::take_from(&self.config, place)
+        shell::take_from(&self.config, place)
     }
 
     /// Appends `count` items to `out`.
@@ -62,7 +62,7 @@ impl<T: ?Sized + SharedType> Pool<T> {
     /// any take, if `out` cannot grow by `count`.
     #[track_caller]
     pub fn get_many(&self, count: usize, out: &mut Vec<Shared<T>>) {
-        typed::take_many(&self.config, count, out);
+        shell::take_many(&self.config, count, out);
     }
 
     /// Puts an item back, or adopts one that has no sign.
@@ -100,7 +100,7 @@ impl<T: ?Sized + SharedType> Pool<T> {
     ///
     /// Only other signs' items are left in `items`.
     pub fn recover_many(&self, items: &mut Vec<Shared<T>>) -> usize {
-        typed::recover_many(&self.config, items, |item| !self.refuses(item))
+        shell::recover_many(&self.config, items, |item| !self.refuses(item))
     }
 
     fn refuses(&self, item: &Shared<T>) -> bool {

@@ -1,38 +1,4 @@
-//! The same functions for [`Shared`] items, which have many handles and stay on their thread.
-//!
-//! Use these for ported object graphs, where a node recovers itself or its owner. Any `'static`
-//! type will do, `Send` or not. `use laya_pool::shared::*` is the only import that you need: it also
-//! brings in the names that serve both kinds of item. Do not add `use laya_pool::*`, which makes names
-//! such as `get_item` ambiguous. For both kinds, import `shared` and write `shared::get_item`.
-//!
-//! ```
-//! use laya_pool::shared::*;
-//!
-//! struct Role { me: WeakShared<Role>, hp: u32 }
-//!
-//! impl Construct for Role {
-//!     fn construct(me: WeakShared<Self>) -> Self { Role { me, hp: 1 } }
-//! }
-//!
-//! impl Role {
-//!     fn die(&mut self) {
-//!         self.hp = 0;
-//!         recover("role", &self.me);
-//!     }
-//! }
-//!
-//! let role = get_item_by_class::<Role>("role");
-//! role.borrow_mut().die();
-//! role.borrow_mut().die(); // The marker makes a second recover harmless.
-//! assert_eq!(stats("role").idle, 1);
-//! ```
-//!
-//! A handle cannot go to another thread:
-//!
-//! ```compile_fail,E0277
-//! let node = laya_pool::Shared::new(1);
-//! std::thread::spawn(move || drop(node));
-//! ```
+//! Taking shared items: the functions of the module `shared`.
 
 mod builder;
 mod delay;
@@ -46,17 +12,9 @@ use crate::engine::life::{Destination, Life};
 use crate::engine::local::Local;
 use crate::engine::whole::top_up;
 use crate::extract::Extract;
-pub use crate::item::{BorrowError, Ref, RefMut};
-use crate::item::{Erased, Handle, Item};
-use crate::typed;
-#[doc(no_inline)]
-pub use crate::{
-    AnyPool, Class, Construct, Lease, Loader, POOLSIGN, PoolSign, Poolable, Prewarm, Progress,
-    Recoverable, Recovered, Remark, RemarkKind, Report, Shared, SharedType, SignPool, SignReport,
-    Stats, WeakShared, clear_all, clear_by_sign, for_each_sign, get_pool_by_sign, recover,
-    recover_by_class, register_class, remove_by_sign, report, reset_stats, signs, stats,
-    trim_to_bytes, trim_unused, upcast,
-};
+use crate::item::{Construct, Erased, Handle, Item, Shared, SharedType};
+use crate::stats::Recovered;
+use crate::typed::shell;
 
 /// Takes the idle shared `T` of `sign` that this thread recovered last.
 ///
@@ -76,7 +34,7 @@ pub use crate::{
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub fn get_item<T: ?Sized + SharedType>(sign: impl AsRef<str>) -> Option<Shared<T>> {
-    typed::take(sign.as_ref())
+    shell::take(sign.as_ref())
 }
 
 /// Takes an idle shared `T` of `sign`, or makes one with `create`.
@@ -99,7 +57,7 @@ pub fn get_item_by_create_fn<T: ?Sized + SharedType>(
     sign: impl AsRef<str>,
     create: impl FnOnce() -> Shared<T>,
 ) -> Shared<T> {
-    typed::take_or_make(sign.as_ref(), || create().erase())
+    shell::take_or_make(sign.as_ref(), || create().erase())
 }
 
 /// As [`get_item_by_create_fn`], for a factory that can fail.
@@ -119,7 +77,7 @@ pub fn try_get_item_by_create_fn<T: ?Sized + SharedType, E>(
     sign: impl AsRef<str>,
     create: impl FnOnce() -> Result<Shared<T>, E>,
 ) -> Result<Shared<T>, E> {
-    typed::try_take_or_make(sign.as_ref(), || Ok(create()?.erase()))
+    shell::try_take_or_make(sign.as_ref(), || Ok(create()?.erase()))
 }
 
 /// Takes an idle shared `T` of `sign`, or constructs one. See [`Construct`] for an example.
@@ -128,10 +86,10 @@ pub fn try_get_item_by_create_fn<T: ?Sized + SharedType, E>(
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub fn get_item_by_class<T: Construct>(sign: impl AsRef<str>) -> Shared<T> {
-    typed::take_or_make(sign.as_ref(), construct::<T>)
+    shell::take_or_make(sign.as_ref(), construct::<T>)
 }
 
-/// As [`get_item_by_class`], under the class's own sign; see [`register_class`].
+/// As [`get_item_by_class`], under the class's own sign; see [`register_class`](crate::register_class).
 ///
 /// ```
 /// use laya_pool::shared::*;
@@ -145,7 +103,7 @@ pub fn get_item_by_class<T: Construct>(sign: impl AsRef<str>) -> Shared<T> {
 #[inline]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub fn create_by_class<T: Construct>() -> Shared<T> {
-    typed::take_by_class(construct::<T>)
+    shell::take_by_class(construct::<T>)
 }
 
 /// Out of line, so that each type has one copy and not each call site.
