@@ -13,7 +13,7 @@
 //! recover("Bullet", bullet);
 //! assert_eq!(get_pool_by_sign("Bullet").len(), 1);
 //!
-//! // This is the same one, as it was left.
+//! // The same one comes back, as it was left.
 //! let bullet = get_item_by_class::<Bullet>("Bullet");
 //! assert_eq!(bullet.trail, [1.0]);
 //! ```

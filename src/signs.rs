@@ -131,7 +131,7 @@ pub fn trim_unused() -> usize {
 
 /// Destroys idle items until those left weigh at most `budget` bytes, and returns the bytes freed.
 ///
-/// This is the answer to a warning of low memory. It reaches what [`clear_all`] reaches. An item
+/// Call it on a warning of low memory. It reaches what [`clear_all`] reaches. An item
 /// weighs its own size, plus what its pool's [`weigh`](crate::PoolBuilder::weigh) gives.
 ///
 /// Items that no take has needed since the last [`trim_unused`] go first. It starts with the heaviest

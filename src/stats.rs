@@ -88,8 +88,8 @@ impl Stats {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Recovered {
-    /// It waits in the pool. This is also the answer to a recover that was made many hooks deep, which
-    /// is queued, and finished before the outermost call returns.
+    /// It waits in the pool. A recover that is made many hooks deep gives this too. That one is
+    /// queued, and finished before the outermost call returns.
     Kept,
     /// The pool let it go: the pool was full or refused it, or the item had no sign to return to.
     Discarded,

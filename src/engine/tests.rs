@@ -116,8 +116,8 @@ fn mislead<H: Home, T: ?Sized + 'static>(sign: &str, signs: &[&str], check: impl
     assert!(entries.len() > 2);
     let tag = ItemType::of::<T>().tag();
     for entry in entries {
-        H::set_hint(text::hash(sign) ^ tag.0, &entry.pool);
-        H::set_hint(tag.0, &entry.pool);
+        H::set_hint(text::hash(sign) ^ tag.bits(), &entry.pool);
+        H::set_hint(tag.bits(), &entry.pool);
         check();
     }
 }

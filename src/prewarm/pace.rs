@@ -53,7 +53,11 @@ impl Pace<'_> {
     /// Asked before each item.
     pub fn allows_item(&mut self) -> bool {
         match self {
-            Self::Items(left) => left.checked_sub(1).inspect(|fewer| *left = *fewer).is_some(),
+            Self::Items(0) => false,
+            Self::Items(left) => {
+                *left -= 1;
+                true
+            }
             Self::While(go_on) => go_on(),
             Self::Time { has_made_any, .. } => {
                 !std::mem::replace(has_made_any, true) || self.has_time()

@@ -69,10 +69,16 @@ impl Count {
     }
 }
 
+/// One figure for the items as planned, and one for those that were missing when the load started.
+#[derive(Default)]
+struct Both<T> {
+    planned: T,
+    missing: T,
+}
+
 /// The progress that a plan and its loaders share.
 pub struct Tally {
-    /// The items as planned, and those that were missing when the load started.
-    counts: Mutex<[Count; 2]>,
+    counts: Mutex<Both<Count>>,
     /// The highest `done` so far. A pool that is emptied during the load must not move the bar back.
     shown: AtomicUsize,
     is_cancelled: AtomicBool,
@@ -89,7 +95,7 @@ impl std::panic::RefUnwindSafe for Tally {}
 
 impl Tally {
     pub fn progress(&self) -> Progress {
-        let [planned, missing] = &*self.counts.lock();
+        let Both { planned, missing } = &*self.counts.lock();
         let (total, to_make) = (planned.total, missing.total);
         let done = if self.is_cancelled() || planned.done == total {
             total
@@ -112,38 +118,39 @@ impl Tally {
 /// The part of a tally that one entry has yet to do. Dropping it counts all of that as done.
 pub struct Share {
     tally: Arc<Tally>,
-    left: [usize; 2],
+    left: Both<usize>,
 }
 
 impl Share {
     pub fn new(tally: &Arc<Tally>) -> Self {
-        Self { tally: Arc::clone(tally), left: [0; 2] }
+        Self { tally: Arc::clone(tally), left: Both::default() }
     }
 
     /// Sets how many items the entry stands for. Until `expect`, all of them must be made.
     pub fn plan(&mut self, count: usize) {
         let mut counts = self.tally.counts.lock();
-        counts.iter_mut().zip(&mut self.left).for_each(|(sum, left)| sum.replace(left, count));
+        counts.planned.replace(&mut self.left.planned, count);
+        counts.missing.replace(&mut self.left.missing, count);
     }
 
     /// Sets how many of them must be made.
     pub fn expect(&mut self, count: usize) {
-        self.tally.counts.lock()[1].replace(&mut self.left[1], count);
+        self.tally.counts.lock().missing.replace(&mut self.left.missing, count);
     }
 
     /// Counts an item that was made, after which `remaining` are left to make. Any others are not
     /// needed, so they leave the bar and do not move it.
     pub fn count_item(&mut self, remaining: usize) {
-        let [planned, missing] = &mut *self.tally.counts.lock();
-        planned.lower(&mut self.left[0], remaining);
-        missing.replace(&mut self.left[1], remaining + 1);
-        missing.lower(&mut self.left[1], remaining);
+        let Both { planned, missing } = &mut *self.tally.counts.lock();
+        planned.lower(&mut self.left.planned, remaining);
+        missing.replace(&mut self.left.missing, remaining + 1);
+        missing.lower(&mut self.left.missing, remaining);
     }
 }
 
 impl Drop for Share {
     fn drop(&mut self) {
         self.expect(0);
-        self.tally.counts.lock()[0].lower(&mut self.left[0], 0);
+        self.tally.counts.lock().planned.lower(&mut self.left.planned, 0);
     }
 }

@@ -63,15 +63,22 @@ impl Sizes {
         self.0.fetch_and(!(1 << size.0), Relaxed);
     }
 
+    fn clear(&self) {
+        self.0.store(0, Relaxed);
+    }
+
     pub fn remove_all_but(&self, size: Size) {
         self.0.fetch_and(1 << size.0, Relaxed);
     }
 }
 
+#[repr(C, align(128))]
 pub struct Account {
-    class: ItemType,
     /// The storage that is idle, lent to takes which did not ask for it, or promised to a thread.
-    pub bytes: Apart,
+    pub bytes: AtomicUsize,
+    /// It keeps `bytes`, which changes often, off the cache lines that every drop reads.
+    _gap: [u8; 128],
+    class: ItemType,
     /// It rises whenever the threads must empty their lists, and look at the class's pool again.
     pub version: AtomicUsize,
     /// The sizes that a take has asked for since then. No other size is worth keeping.
@@ -81,11 +88,6 @@ pub struct Account {
     /// Hands the calling thread's lists over to the pool.
     hand_over: fn(),
 }
-
-/// Keeps the one field that changes often off the cache line that every drop reads.
-#[derive(Default)]
-#[repr(align(128))]
-pub struct Apart(pub AtomicUsize);
 
 global! { static ACCOUNTS: Mutex<Vec<&'static Account>> = Mutex::new(Vec::new()); }
 
@@ -99,8 +101,15 @@ impl Account {
             return account;
         }
         let (bytes, version, wanted, waiting) = Default::default();
-        let account =
-            Box::leak(Box::new(Self { class, bytes, version, wanted, waiting, hand_over }));
+        let account = Box::leak(Box::new(Self {
+            bytes,
+            _gap: [0; 128],
+            class,
+            version,
+            wanted,
+            waiting,
+            hand_over,
+        }));
         accounts.push(account);
         account
     }
@@ -113,7 +122,7 @@ fn outdate_lists(sign: Option<&str>) {
         let Some(account) = ACCOUNTS.lock().get(index).copied() else { break };
         if sign.is_none_or(|sign| class_names::with_sign(account.class, |own| own == sign)) {
             account.version.fetch_add(1, Relaxed);
-            account.wanted.0.store(0, Relaxed);
+            account.wanted.clear();
             (account.hand_over)();
         }
     }

@@ -115,7 +115,7 @@ impl<T: Send + 'static> Batches<T> {
         pool.add(cast::erase_box(batch), bytes);
         pool.books.is_weighed = true;
         let sum = pool.books.surplus_bytes(pool.idle(), size_of::<Batch<T>>());
-        pool.books.share.get_or_insert_with(|| Share::of(&self.account.bytes.0)).set(sum);
+        pool.books.share.get_or_insert_with(|| Share::of(&self.account.bytes)).set(sum);
     }
 }
 

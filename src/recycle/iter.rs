@@ -14,7 +14,8 @@ impl<T: Reset + Default + Extend<A> + Send + 'static, A> FromIterator<A> for Rec
         let items = items.into_iter();
         // A table that starts afresh must grow just as the plain one does, since its order shows that.
         let is_sized = T::laya_pool_storage().is_some_and(|storage| storage.is_reusable);
-        let mut this = Self::with_capacity(if is_sized { items.size_hint().0 } else { 0 });
+        let (at_least, _) = items.size_hint();
+        let mut this = Self::with_capacity(if is_sized { at_least } else { 0 });
         this.extend(items);
         this
     }

@@ -48,7 +48,8 @@ pub fn with_lists<T: Send + 'static, R>(job: impl FnOnce(&mut Lists<T>) -> R) ->
     let tag = ItemType::of::<T>().tag();
     let find = move |types: &RefCell<[Row; ROWS]>| {
         let mut types = types.try_borrow_mut().ok()?;
-        let (_, lists) = types[tag.0 as usize % ROWS].iter_mut().find(|(own, _)| *own == tag)?;
+        let (_, lists) =
+            types[tag.bits() as usize % ROWS].iter_mut().find(|(own, _)| *own == tag)?;
         cast::to_mut(&mut **lists).map(job)
     };
     TYPES.try_with(find).ok()?
@@ -93,10 +94,10 @@ fn renew<T: Send + 'static>() -> bool {
     if is_tended {
         batches.evict_all(&mut evicted);
     }
-    let (small, large, share) = (Vec::new(), Vec::new(), Share::of(&account.bytes.0));
+    let (small, large, share) = (Vec::new(), Vec::new(), Share::of(&account.bytes));
     let lists = Lists::<T> { small, large, cost: 0, share, version, is_tended, batches };
     let old = TYPES.try_with(|types| {
-        let row = &mut types.borrow_mut()[class.tag().0 as usize % ROWS];
+        let row = &mut types.borrow_mut()[class.tag().bits() as usize % ROWS];
         let old = row.iter().position(|(tag, _)| *tag == class.tag()).map(|at| row.swap_remove(at));
         row.push((class.tag(), cast::erase_local(Box::new(lists))));
         old
@@ -205,7 +206,7 @@ impl<T: Send + 'static> Lists<T> {
     #[cold]
     fn claim(&mut self, cost: usize, size: Size, evicted: &mut Evicted) -> bool {
         let account = self.batches.account;
-        let sum = account.bytes.0.load(Relaxed).saturating_add(cost - self.share.bytes());
+        let sum = account.bytes.load(Relaxed).saturating_add(cost - self.share.bytes());
         if sum > BOUND && account.waiting.has_other_than(size) {
             self.batches.evict_for(size, sum - BOUND, evicted);
         }

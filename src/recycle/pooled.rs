@@ -38,7 +38,7 @@ pub fn take<T: Reset + Default + Send + 'static>(
     address: impl Address<Global>,
     asked: usize,
 ) -> (Pooled<T>, usize) {
-    let (key, sum) = (Key::new(&address, Pooled::<T>::TYPE), &account::<T>().bytes.0);
+    let (key, sum) = (Key::new(&address, Pooled::<T>::TYPE), &account::<T>().bytes);
     let is_past_its_number = |pool: &Pool<Global>| pool.in_use() >= pool.books.asked_to_keep();
     let may_lend = sum.load(Relaxed) <= BOUND
         || key.with_pool(|_, pool| is_past_its_number(pool)) == Some(false);
@@ -92,7 +92,7 @@ fn with_enlisted<T: Reset + Send + 'static>(ptr: &Ptr, job: impl FnOnce(&mut Poo
         let (of, rule) = (Pooled::<T>::TYPE.tag(), Rule::Weigh(Arc::new(weigh::<T>) as _));
         let setting = Setting::<Global> { of, serial: Serial::FIRST, rule };
         Panics::defer(|panics| install(ptr, &[setting], panics));
-        let share = Share::of(&account::<T>().bytes.0);
+        let share = Share::of(&account::<T>().bytes);
         pool = Global::lock(ptr);
         pool.books.share.get_or_insert(share);
     }

@@ -259,7 +259,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
     fn drop_slowly(&mut self) {
         let (seal, held) = (self.seal, mem::replace(&mut self.held, Held::Gone));
         let lent = (self.lent > 0).then(|| {
-            let mut lent = Share::of(&lists::account::<T>().bytes.0);
+            let mut lent = Share::of(&lists::account::<T>().bytes);
             lent.receive(self.lent as usize);
             lent
         });

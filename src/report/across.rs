@@ -10,27 +10,34 @@ use crate::engine::whole::Survey;
 const MANY_SIGNS: usize = 256;
 
 /// One type under one sign.
-type Use<'a> = (&'a str, &'a Survey);
+#[derive(Clone, Copy)]
+struct Use<'a> {
+    sign: &'a str,
+    survey: &'a Survey,
+}
 
 /// Adds the remarks on these mistakes, and removes those that only describe their symptoms.
 pub(super) fn revise(remarks: &mut Vec<Remark>, signs: &[(&str, Vec<Survey>)]) {
     let mut by_type = BTreeMap::<_, Vec<Use<'_>>>::new();
     for (sign, all) in signs {
         for one in all.iter().filter(|one| !one.is_automatic) {
-            by_type.entry((one.item_type.id(), one.is_shared)).or_default().push((sign, one));
+            by_type
+                .entry((one.item_type.id(), one.is_shared))
+                .or_default()
+                .push(Use { sign, survey: one });
         }
     }
     let (mut found, mut missized, mut summed_up) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
     for uses in by_type.values() {
-        let barely_used: Vec<_> = uses.iter().filter(|(_, one)| is_barely_used(one)).collect();
+        let barely_used: Vec<_> = uses.iter().filter(|it| is_barely_used(it.survey)).collect();
         if barely_used.len() >= MANY_SIGNS {
             found.push(many_signs(barely_used[0], barely_used.len()));
-            summed_up.extend(barely_used.iter().map(|(sign, _)| *sign));
+            summed_up.extend(barely_used.iter().map(|it| it.sign));
             continue;
         }
         for (cold, filled) in mixed_up(uses) {
             found.push(wrong_sign(cold, filled));
-            missized.extend([cold.0, filled.0]);
+            missized.extend([cold.sign, filled.sign]);
         }
     }
     remarks.retain(|Remark { sign, kind, .. }| {
@@ -50,18 +57,19 @@ fn is_barely_used(one: &Survey) -> bool {
 /// Many prefabs share a type, and a level need not use all that it loads. So the two must be spelled
 /// alike, or one must be the class's own sign, or they must be the class's only two signs.
 fn mixed_up<'a>(uses: &[Use<'a>]) -> Vec<(Use<'a>, Use<'a>)> {
-    let unused = || uses.iter().filter(|(_, one)| one.history.prewarmed > 0 && !one.is_taken());
+    let unused =
+        || uses.iter().filter(|it| it.survey.history.prewarmed > 0 && !it.survey.is_taken());
     let Some(first) = unused().next() else { return Vec::new() };
-    let by_spelling: BTreeMap<_, _> = unused().map(|it| (spelling(it.0), it)).collect();
-    let class_sign = class_names::with_sign(first.1.item_type, str::to_owned);
-    let of_class = unused().find(|(sign, _)| *sign == class_sign);
-    let is_pair = uses.len() == 2 && !first.1.item_type.is_trait();
+    let by_spelling: BTreeMap<_, _> = unused().map(|it| (spelling(it.sign), it)).collect();
+    let class_sign = class_names::with_sign(first.survey.item_type, str::to_owned);
+    let of_class = unused().find(|it| it.sign == class_sign);
+    let is_pair = uses.len() == 2 && !first.survey.item_type.is_trait();
     let meant_by = |sign: &str| {
         let alike = by_spelling.get(&spelling(sign)).copied();
         alike.or(of_class).or((is_pair || sign == class_sign).then_some(first))
     };
-    let cold = uses.iter().filter(|(_, one)| one.started_cold());
-    cold.filter_map(|cold| Some((*cold, *meant_by(cold.0)?))).collect()
+    let cold = uses.iter().filter(|it| it.survey.started_cold());
+    cold.filter_map(|cold| Some((*cold, *meant_by(cold.sign)?))).collect()
 }
 
 /// The letters and digits of a sign, in lower case and without a plural's last letter.
@@ -70,21 +78,21 @@ fn spelling(sign: &str) -> String {
     letters.filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn wrong_sign((sign, cold): Use<'_>, (other, filled): Use<'_>) -> Remark {
+fn wrong_sign(Use { sign, survey: cold }: Use<'_>, filled: Use<'_>) -> Remark {
     let text = format!(
         "{} created during play, while \"{}\" was pre-warmed with {} and never taken from. If they are meant to be one pool, use one sign for both; otherwise pre-warm {} here.",
         cold.were(cold.created()),
-        escape(other),
-        filled.history.prewarmed,
+        escape(filled.sign),
+        filled.survey.history.prewarmed,
         cold.wanted(),
     );
     Remark { sign: sign.into(), kind: RemarkKind::WrongSign, text }
 }
 
-fn many_signs((sign, first): &Use<'_>, count: usize) -> Remark {
+fn many_signs(first: &Use<'_>, count: usize) -> Remark {
     let text = format!(
         "this is one of {count} signs of {} that were not pre-warmed, and that each had one item or reused none. If each object gets a new sign, use one sign for them all.",
-        first.type_name(),
+        first.survey.type_name(),
     );
-    Remark { sign: (*sign).into(), kind: RemarkKind::ManySigns, text }
+    Remark { sign: first.sign.into(), kind: RemarkKind::ManySigns, text }
 }

@@ -8,12 +8,17 @@ use crate::timers::is_bloated;
 const SPARE_GAPS: usize = 8;
 
 pub struct Lineup<T> {
-    /// Each value with its key. A removal leaves a gap until `tidy` closes it.
-    places: Vec<Option<(usize, T)>>,
+    /// A removal leaves a gap until `tidy` closes it.
+    places: Vec<Option<Place<T>>>,
     /// For each key, its index in `places`.
     indices: Slab<usize>,
     /// There are only gaps before this index.
     front: usize,
+}
+
+struct Place<T> {
+    key: usize,
+    value: T,
 }
 
 impl<T> Default for Lineup<T> {
@@ -43,24 +48,24 @@ impl<T> Lineup<T> {
             self.places.reserve(most - self.places.len());
         }
         let key = self.indices.insert(self.places.len());
-        self.places.push(Some((key, value)));
-        Some(&mut self.places.last_mut()?.as_mut()?.1)
+        self.places.push(Some(Place { key, value }));
+        Some(&mut self.places.last_mut()?.as_mut()?.value)
     }
 
     #[inline]
     pub fn get(&self, key: usize) -> Option<&T> {
-        Some(&self.places[*self.indices.get(key)?].as_ref()?.1)
+        Some(&self.places[*self.indices.get(key)?].as_ref()?.value)
     }
 
     #[inline]
     pub fn get_mut(&mut self, key: usize) -> Option<&mut T> {
-        Some(&mut self.places[*self.indices.get(key)?].as_mut()?.1)
+        Some(&mut self.places[*self.indices.get(key)?].as_mut()?.value)
     }
 
     /// The other values keep their indices until `tidy`.
     #[inline]
     pub fn remove(&mut self, key: usize) -> Option<T> {
-        Some(self.places[self.indices.try_remove(key)?].take()?.1)
+        Some(self.places[self.indices.try_remove(key)?].take()?.value)
     }
 
     /// Keeps the gaps from outnumbering the values, so that a pass costs by what is there now.
@@ -81,7 +86,7 @@ impl<T> Lineup<T> {
     fn close_gaps(&mut self) {
         self.places.retain(Option::is_some);
         self.front = 0;
-        for (index, (key, _)) in self.places.iter().flatten().enumerate() {
+        for (index, Place { key, .. }) in self.places.iter().flatten().enumerate() {
             self.indices[*key] = index;
         }
         if is_bloated(self.places.len(), self.places.capacity()) {
@@ -95,7 +100,7 @@ impl<T> Lineup<T> {
     /// The key of the oldest value.
     pub fn first(&mut self) -> Option<usize> {
         self.front += self.places[self.front..].iter().position(Option::is_some)?;
-        Some(self.places[self.front].as_ref()?.0)
+        Some(self.places[self.front].as_ref()?.key)
     }
 
     /// The indices to pass to `at`, oldest first.
@@ -105,14 +110,14 @@ impl<T> Lineup<T> {
 
     #[inline]
     pub fn at(&mut self, index: usize) -> Option<(usize, &mut T)> {
-        self.places[index].as_mut().map(|(key, value)| (*key, value))
+        self.places[index].as_mut().map(|Place { key, value }| (*key, value))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
-        self.places[self.front..].iter().flatten().map(|(key, value)| (*key, value))
+        self.places[self.front..].iter().flatten().map(|Place { key, value }| (*key, value))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
-        self.places[self.front..].iter_mut().flatten().map(|(key, value)| (*key, value))
+        self.places[self.front..].iter_mut().flatten().map(|Place { key, value }| (*key, value))
     }
 }

@@ -1,4 +1,4 @@
-//! Selectors, multi-pools and spawners. This is the default feature `spawn`.
+//! Selectors, multi-pools and spawners, from the default feature `spawn`.
 //!
 //! A [`Spawner`] draws from a pool or a [`MultiPool`], and holds the items while they are live. A
 //! [`Selector`] picks among a multi-pool's members, or among spawn points. All of them serve both

@@ -131,7 +131,8 @@ impl<T: ?Sized + SharedType, S: Selector + 'static> BoxFor<shared::Pool<T>> for 
 impl<P: Leaf> MultiPoolBuilder<P> {
     /// Adds a pool or a multi-pool. Members are numbered from 0, in this order.
     pub fn with(mut self, member: impl Into<Member<P>>) -> Self {
-        self.0.push(member.into().0);
+        let Member(branch) = member.into();
+        self.0.push(branch);
         self
     }
 

@@ -13,13 +13,13 @@ use crate::engine::tools::{ItemType, TypeTag, text};
 /// has to pick among the hints. The table hashes the sign itself, with ahash.
 #[inline(always)]
 pub fn hint<H: Lifecycle>(sign: &str, hash: u64, tag: TypeTag) -> Option<H::Ptr> {
-    let hash = hash ^ tag.0;
+    let hash = hash ^ tag.bits();
     H::hint(hash).or_else(|| H::refresh_hint(hash, sign, tag))
 }
 
 fn find<H: Lifecycle>(sign: &str, item_type: ItemType) -> Option<H::Ptr> {
     let tag = item_type.tag();
-    H::refresh_hint(text::hash(sign) ^ tag.0, sign, tag)
+    H::refresh_hint(text::hash(sign) ^ tag.bits(), sign, tag)
 }
 
 /// A sign, which is registered if it is new.
@@ -81,7 +81,7 @@ pub struct ByClass;
 impl<H: Lifecycle> Address<H> for ByClass {
     #[inline]
     fn hint(&self, tag: TypeTag) -> Option<H::Ptr> {
-        H::hint(tag.0)
+        H::hint(tag.bits())
     }
 
     #[inline]
@@ -98,7 +98,7 @@ impl<H: Lifecycle> Address<H> for ByClass {
                 if pool.label().class_names < version {
                     pool.label_mut().class_names = version;
                 }
-                H::set_hint(class.tag().0, ptr);
+                H::set_hint(class.tag().bits(), ptr);
                 ptr.clone()
             })
         })

@@ -150,7 +150,8 @@ pub fn file<H: Lifecycle>(
                 return Ok(Recovered::Kept);
             }
         }
-        let source = live.ticket.pool().filter(|_| !is_own).map(H::sign);
+        // It is read first, since no thread may lock two pools.
+        let source = live.ticket.pool().filter(|_| !is_own).and_then(H::sign);
         let mut pool = H::lock(&ptr);
         if !key.matches(pool.label()) {
             continue;
@@ -161,7 +162,7 @@ pub fn file<H: Lifecycle>(
         }
         match is_own.then(|| live.ticket.redeem()).flatten() {
             Some(caller) => pool.depart(caller, Departure::Returned),
-            None => count_stranger(&mut pool, source),
+            None => count_stranger(&mut pool, live.ticket.pool().is_none(), source),
         }
         match verdict {
             Verdict::Accept(bytes) if pool.room() > 0 => {
@@ -182,10 +183,9 @@ pub fn file<H: Lifecycle>(
     Err(Unfiled { live, rules: None })
 }
 
-/// Counts an item that the pool did not hand out. `source` is `None` for one that was made by hand, and
-/// otherwise has the sign that it came from, unless that was removed.
-fn count_stranger<H: Lifecycle>(pool: &mut Pool<H>, source: Option<Option<Arc<str>>>) {
-    if source.is_none() {
+/// Counts an item that the pool did not hand out. `source` is the sign that it came from, if any.
+fn count_stranger<H: Lifecycle>(pool: &mut Pool<H>, is_hand_made: bool, source: Option<Arc<str>>) {
+    if is_hand_made {
         let (misses, total) = (traits::misses(pool), pool.books.total);
         // Pushing new items before the first take is how LayaAir games pre-warm.
         if pool.books.history.hits + misses > 0 {
@@ -193,5 +193,5 @@ fn count_stranger<H: Lifecycle>(pool: &mut Pool<H>, source: Option<Option<Arc<st
         }
     }
     pool.books.history.adopted += 1;
-    pool.books.history.source = source.flatten();
+    pool.books.history.source = source;
 }

@@ -132,7 +132,7 @@ impl<K: Kind> Pool<K> {
 
     #[inline]
     pub fn room(&self) -> usize {
-        self.books.cap.min(self.books.cap_of_traits).saturating_sub(self.idle())
+        self.most_idle().saturating_sub(self.idle())
     }
 
     /// Puts on top an item that the pool does not count yet, and that owns `bytes` on the heap.
@@ -160,10 +160,15 @@ impl<K: Kind> Pool<K> {
 
     #[inline]
     fn full_limit(&self) -> u32 {
-        self.books.cap.min(self.books.cap_of_traits).try_into().unwrap_or(u32::MAX)
+        self.most_idle().try_into().unwrap_or(u32::MAX)
     }
 
-    /// The caller must let go of the items that no longer fit.
+    #[inline]
+    fn most_idle(&self) -> usize {
+        self.books.cap.min(self.books.cap_of_traits)
+    }
+
+    /// The caller must let go of the items that no longer fit. The next `add` works out the new limit.
     pub fn set_cap(&mut self, cap: usize) {
         self.books.cap = cap;
         self.watch();

@@ -37,7 +37,7 @@ impl Label {
     /// The label of a pool that serves no sign. No way of naming a pool matches it.
     pub fn blank() -> Self {
         Self {
-            tag: TypeTag(0),
+            tag: TypeTag::BLANK,
             name: Name::blank(),
             take_rules: None,
             recover_rules: None,

@@ -47,7 +47,7 @@ impl ItemType {
 
     #[inline]
     pub fn tag(self) -> TypeTag {
-        let mut tag = TypeTag(0);
+        let mut tag = TypeTag::BLANK;
         self.id().hash(&mut tag);
         tag
     }
@@ -55,7 +55,17 @@ impl ItemType {
 
 /// A tag is 64 bits of a type's id, which is a hash already. No cast relies on it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TypeTag(pub u64);
+pub struct TypeTag(u64);
+
+impl TypeTag {
+    /// The tag of no type.
+    pub const BLANK: Self = Self(0);
+
+    #[inline]
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+}
 
 impl Hasher for TypeTag {
     #[inline]

@@ -9,7 +9,12 @@ use super::text;
 const MOST: usize = 2048;
 
 /// Notes, sorted by the hash of their sign. The sign itself is not kept.
-pub struct Ledger<T>(Vec<(u64, T)>);
+pub struct Ledger<T>(Vec<Entry<T>>);
+
+struct Entry<T> {
+    hash: u64,
+    note: T,
+}
 
 impl<T> Ledger<T> {
     pub const fn new() -> Self {
@@ -19,13 +24,13 @@ impl<T> Ledger<T> {
     #[inline(never)]
     fn places(&self, sign: &str) -> (u64, Range<usize>) {
         let hash = text::hash(sign);
-        let start = self.0.partition_point(|note| note.0 < hash);
-        (hash, start..start + self.0[start..].iter().take_while(|note| note.0 == hash).count())
+        let start = self.0.partition_point(|it| it.hash < hash);
+        (hash, start..start + self.0[start..].iter().take_while(|it| it.hash == hash).count())
     }
 
     pub fn notes(&mut self, sign: &str) -> impl Iterator<Item = &mut T> {
         let (_, places) = self.places(sign);
-        self.0[places].iter_mut().map(|note| &mut note.1)
+        self.0[places].iter_mut().map(|it| &mut it.note)
     }
 
     pub fn add(&mut self, sign: &str, note: T) {
@@ -34,13 +39,13 @@ impl<T> Ledger<T> {
             self.0.retain(|_| stays.next() == Some(true));
         }
         let (hash, places) = self.places(sign);
-        self.0.insert(places.end, (hash, note));
+        self.0.insert(places.end, Entry { hash, note });
     }
 
     /// Forgets a sign, and returns its notes.
     pub fn remove(&mut self, sign: &str) -> Vec<T> {
         let (_, places) = self.places(sign);
-        self.0.drain(places).map(|note| note.1).collect()
+        self.0.drain(places).map(|it| it.note).collect()
     }
 }
 

@@ -54,7 +54,7 @@ fn pair(bytes: &[u8], at: usize) -> u128 {
 /// Every byte is mixed in, since paths often differ only in the middle. The top bits are the best.
 #[inline(always)]
 pub fn hash(sign: &str) -> u64 {
-    // This is 2^64 over the golden ratio, which spreads near numbers evenly over the top bits.
+    // 2^64 over the golden ratio spreads near numbers evenly over the top bits.
     const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(SPREAD);
     let mix_pair = |hash, pair: u128| mix(mix(hash, pair as u64), (pair >> 64) as u64);

@@ -97,14 +97,13 @@ impl<H: Lifecycle> Visit<H> {
             pool = H::lock(&ptr);
         }
         self.hold.set_away(&mut pool, 0);
-        let (mut kept, mut rest): (Vec<_>, Vec<_>) =
-            self.guests.into_iter().partition(Guest::stays);
-        let mut gone = Vec::new();
-        for guest in std::mem::take(&mut rest) {
-            if H::life(&guest.item) == guest.life {
-                gone.push(guest.item)
-            } else {
-                rest.push(guest)
+        // Those that user code has discarded or put back in use are no longer the pool's to destroy.
+        let (mut kept, mut gone, mut claimed) = (Vec::new(), Vec::new(), Vec::new());
+        for guest in self.guests {
+            match (H::life(&guest.item) == guest.life, guest.is_refused) {
+                (true, false) => kept.push(guest),
+                (true, true) => gone.push(guest.item),
+                (false, _) => claimed.push(guest.item),
             }
         }
         let overflow = kept.split_off(kept.len().min(pool.room()));
@@ -128,7 +127,7 @@ impl<H: Lifecycle> Visit<H> {
             evicted.add(&pool, gone, None);
         }
         drop(pool);
-        rest.into_iter().for_each(|guest| panics.drop(guest));
+        claimed.into_iter().for_each(|item| panics.drop(item));
         panics.drop(self.rules);
         panics.drop(self.hold);
         count
