@@ -152,7 +152,7 @@ impl Lifecycle for Global {
         take::pop_by_sign(sign, item_type, is_ready)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(debug_assertions), inline)]
     fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered {
         recover::recover(to, item_type, live)
     }

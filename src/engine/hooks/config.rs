@@ -244,7 +244,7 @@ impl<H: Hooked> Config<H> {
     }
 
     /// Recovers an item of the class `class`. Another sign's item goes back to that sign.
-    #[inline(always)]
+    #[inline]
     pub fn recover(&self, class: ItemType, live: Live<H>) -> Recovered {
         let own_rules = self.hooks.recover_rules;
         if own_rules.is_some()

@@ -11,7 +11,7 @@ use crate::engine::tools::{ItemType, TypeTag, text};
 ///
 /// A sign has two hashes, for two jobs. This one is worked out by the compiler for a literal, and only
 /// has to pick among the hints. The table hashes the sign itself, with ahash.
-#[inline(always)]
+#[inline]
 pub fn hint<H: Lifecycle>(sign: &str, hash: u64, tag: TypeTag) -> Option<H::Ptr> {
     let hash = hash ^ tag.bits();
     H::hint(hash).or_else(|| H::refresh_hint(hash, sign, tag))
@@ -32,7 +32,7 @@ impl<H: Lifecycle> Address<H> for BySign<'_> {
         hint::<H>(self.0, text::hash(self.0), tag)
     }
 
-    #[inline(always)]
+    #[inline]
     fn names(&self, label: &Label) -> bool {
         label.name.is(self.0)
     }

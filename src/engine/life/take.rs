@@ -147,7 +147,7 @@ pub fn admit<H: Lifecycle>(
     })
 }
 
-#[inline(always)]
+#[inline]
 pub fn pop_by_sign<H: Lifecycle>(
     sign: &str,
     item_type: ItemType,

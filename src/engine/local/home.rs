@@ -257,7 +257,7 @@ impl Lifecycle for Local {
         take::pop_by_sign(sign, item_type, is_ready)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(debug_assertions), inline)]
     fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered {
         recover::recover(to, item_type, live)
     }

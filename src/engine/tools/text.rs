@@ -22,7 +22,7 @@ impl Name {
         Self { tail: tail(sign.as_bytes()), sign }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is(&self, sign: &str) -> bool {
         self.sign.len() == sign.len() && is_same(self.sign.as_bytes(), self.tail, sign.as_bytes())
     }
@@ -74,7 +74,7 @@ pub fn hash(sign: &str) -> u64 {
 }
 
 /// Whether two signs of one length are the same. `our_tail` is the [`tail`] of `ours`.
-#[inline(always)]
+#[inline]
 fn is_same(ours: &[u8], our_tail: u64, theirs: &[u8]) -> bool {
     let len = theirs.len();
     if len <= 24 {
