@@ -9,7 +9,9 @@ use super::home::{
     Dealer, Dealt, EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want,
     hints, ticket,
 };
-use super::life::{Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take};
+use super::life::{
+    BySign, Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take,
+};
 use super::pool::{Departure, Kind, Pool};
 use super::tools::{Caller, ItemType, Mutex, RwLock, Serial, TypeTag, global, per_thread, seat};
 use crate::stats::Recovered;
@@ -147,12 +149,12 @@ impl Lifecycle for Global {
     fn pop_by_sign(
         sign: &str,
         item_type: ItemType,
-        is_ready: fn(&Self::Item) -> bool,
+        _: fn(&Self::Item) -> bool,
     ) -> Option<Live<Self>> {
-        take::pop_by_sign(sign, item_type, is_ready)
+        take::pop(&BySign(sign), item_type, None, |_| true)
     }
 
-    #[cfg_attr(not(debug_assertions), inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered {
         recover::recover(to, item_type, live)
     }

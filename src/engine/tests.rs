@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::global::Global;
 use super::home::{Entry, Home};
-use super::life::take::pop_by_sign;
+use super::life::Lifecycle;
 use super::local::Local;
 use super::tools::{ItemType, text};
 use crate::{
@@ -87,7 +87,7 @@ fn warm_calls_on_shared_items_do_not_borrow_the_table() {
 #[test]
 fn a_thread_without_hints_gets_the_shortcut_at_once() {
     recover("unhinted", Box::new(Item));
-    let pop = || pop_by_sign::<Global>("unhinted", ItemType::of::<Item>(), |_| true).is_some();
+    let pop = || Global::pop_by_sign("unhinted", ItemType::of::<Item>(), |_| true).is_some();
     assert_eq!(thread::spawn(pop).join().unwrap(), !cfg!(feature = "track-sites"));
 }
 

@@ -58,9 +58,7 @@ fn teach<T: ?Sized + 'static, U: ?Sized + 'static>(
         None => Class::all().into_iter().for_each(teach),
     }
     if is_new {
-        registry::spread_rules_of_traits::<Local>(|table| {
-            table.all().filter(|entry| entry.tag == to).cloned().collect()
-        });
+        registry::renew_trait::<Local>(to);
     }
 }
 

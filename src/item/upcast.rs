@@ -41,7 +41,8 @@ pub trait Upcast<U: ?Sized> {
     type To;
     type Output;
 
-    fn upcast(item: Self, coerce: fn(Self::From) -> Self::To) -> Self::Output;
+    fn upcast(item: Self, coerce: impl Fn(Self::From) -> Self::To + Copy + 'static)
+    -> Self::Output;
 }
 
 impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
@@ -49,7 +50,7 @@ impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
     type To = Box<U>;
     type Output = Pooled<U>;
 
-    fn upcast(item: Self, coerce: fn(Box<T>) -> Box<U>) -> Pooled<U> {
+    fn upcast(item: Self, coerce: impl Fn(Box<T>) -> Box<U>) -> Pooled<U> {
         Pooled { ticket: item.ticket, value: coerce(item.value) }
     }
 }
@@ -59,7 +60,7 @@ impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Shared<T> {
     type To = Rc<Node<U>>;
     type Output = Shared<U>;
 
-    fn upcast(item: Self, coerce: fn(Rc<Node<T>>) -> Rc<Node<U>>) -> Shared<U> {
+    fn upcast(item: Self, coerce: impl Fn(Self::From) -> Self::To + Copy + 'static) -> Shared<U> {
         let item = Shared(coerce(item.0));
         casts::learn(Some(&item.0), coerce);
         item
@@ -71,7 +72,10 @@ impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for WeakShared<T> {
     type To = Weak<Node<U>>;
     type Output = WeakShared<U>;
 
-    fn upcast(item: Self, coerce: fn(Self::From) -> Self::To) -> WeakShared<U> {
+    fn upcast(
+        item: Self,
+        coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
+    ) -> WeakShared<U> {
         let weak = WeakShared(item.0.map(coerce));
         if let Some(link) = &weak.0 {
             let upcast = move |node: Rc<Node<T>>| {
@@ -88,7 +92,7 @@ impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Lease<T> {
     type To = Weak<Node<U>>;
     type Output = Lease<U>;
 
-    fn upcast(lease: Self, coerce: fn(Self::From) -> Self::To) -> Lease<U> {
+    fn upcast(lease: Self, coerce: impl Fn(Self::From) -> Self::To + Copy + 'static) -> Lease<U> {
         Lease { item: WeakShared::upcast(lease.item, coerce), life: lease.life }
     }
 }

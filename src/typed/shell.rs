@@ -13,11 +13,6 @@ use crate::stats::Recovered;
 
 const MADE: &str = "a take with a factory fails only if that does";
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn pop<H: Handle>(sign: &str) -> Option<H> {
-    KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready).map(H::from_live)
-}
-
 /// It takes the address by value, so that the shortcut need not keep that in memory.
 #[inline]
 #[cfg_attr(feature = "track-sites", track_caller)]
@@ -33,8 +28,8 @@ fn take_slowly<H: Handle>(
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
-    match pop(sign) {
-        Some(item) => Some(item),
+    match KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
+        Some(live) => Some(H::from_live(live)),
         None => take_slowly(ByKnownSign(sign), None),
     }
 }
@@ -43,8 +38,8 @@ pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_or_make<H: Handle>(sign: &str, make: impl FnOnce() -> Erased<H>) -> H {
-    if let Some(item) = pop(sign) {
-        return item;
+    if let Some(live) = KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
+        return H::from_live(live);
     }
     let mut make = Some(make);
     take_slowly(BySign(sign), Some(&mut || Some(make.take()?()))).expect(MADE)
@@ -56,8 +51,8 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
     sign: &str,
     make: impl FnOnce() -> Result<Erased<H>, E>,
 ) -> Result<H, E> {
-    if let Some(item) = pop(sign) {
-        return Ok(item);
+    if let Some(live) = KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
+        return Ok(H::from_live(live));
     }
     let (mut make, mut error) = (Some(make), None);
     let make = &mut || make.take()?().map_err(|failure| error = Some(failure)).ok();

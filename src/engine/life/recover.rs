@@ -43,7 +43,7 @@ pub fn put<H: Lifecycle>(
     Err(Unfiled { live: Live { ticket, item }, rules })
 }
 
-#[inline]
+#[inline(always)]
 pub fn recover<H: Lifecycle>(to: Destination<'_>, item_type: ItemType, live: Live<H>) -> Recovered {
     match put(live, item_type, None, |label| to.is_origin(label)) {
         Ok(()) => Recovered::Kept,

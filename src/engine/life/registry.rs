@@ -10,10 +10,10 @@ use once_cell::race::OnceRef;
 use super::any_pool::AnyPool;
 use super::cycle::Lifecycle;
 use super::destroy::Evicted;
-use super::traits::is_trait;
+use super::traits;
 use crate::engine::home::{EditMisses, Entry, Hold, Table};
 use crate::engine::pool::{Books, Label};
-use crate::engine::tools::{ItemType, Name, Serial, global};
+use crate::engine::tools::{ItemType, Name, Serial, TypeTag, global};
 use crate::panics::Panics;
 
 pub type Visitor<'a> = &'a mut dyn FnMut(&mut dyn AnyPool);
@@ -72,29 +72,38 @@ pub fn open<H: Lifecycle>(
     may_open: &dyn Fn(bool) -> bool,
 ) -> Option<H::Ptr> {
     enlist::<H>();
-    let (pool, was_known, is_new_class) = H::write(|table| {
+    let (pool, was_known, is_new) = H::write(|table| {
         let was_known = !table.of(sign).is_empty();
-        let is_new_class = table.find(sign, item_type.tag()).is_none() && !item_type.is_trait();
+        let is_new = table.find(sign, item_type.tag()).is_none();
         let pool = may_open(was_known).then(|| find_or_insert::<H>(table, sign, item_type))?;
         claim::<H>(table, sign);
-        Some((pool, was_known, is_new_class))
+        Some((pool, was_known, is_new))
     })??;
     if !was_known {
         let other_kind = KINDS[usize::from(!H::IS_SHARED)].get();
         other_kind.into_iter().for_each(|kind| (kind.claim_early_misses)(sign));
     }
-    if H::IS_SHARED && is_new_class {
-        spread_rules_of_traits::<H>(|table| table.of(sign).to_vec());
+    if H::IS_SHARED && is_new && !item_type.is_trait() {
+        spread_rules_of_traits::<H>(H::read(|table| table.of(sign).to_vec())?);
     }
     Some(pool)
 }
 
-/// Has the traits among some pools apply their settings to their classes anew.
-pub fn spread_rules_of_traits<H: Lifecycle>(
-    choose: impl FnOnce(&Table<H::Ptr>) -> Vec<Entry<H::Ptr>>,
-) {
+/// Has each pool of a trait find its classes anew, after one of them has got a cast to it.
+pub fn renew_trait<H: Lifecycle>(tag: TypeTag) {
+    let pools = H::read(|table| {
+        let pools: Vec<_> = table.all().filter(|entry| entry.tag == tag).cloned().collect();
+        let signs = pools.iter().filter_map(|entry| H::sign(&entry.pool));
+        signs.for_each(|sign| traits::link::<H>(table.of(&sign)));
+        pools
+    });
+    spread_rules_of_traits::<H>(pools.unwrap_or_default());
+}
+
+/// Has the traits among some pools apply their settings to their classes.
+fn spread_rules_of_traits<H: Lifecycle>(pools: Vec<Entry<H::Ptr>>) {
     Panics::defer(|panics| {
-        for entry in H::read(choose).unwrap_or_default() {
+        for entry in pools {
             let pool = H::lock(&entry.pool);
             let rules = pool.stack.rules.clone().filter(|_| pool.books.item_type.is_trait());
             drop(pool);
@@ -114,25 +123,21 @@ fn find_or_insert<H: Lifecycle>(
     if let Some(pool) = table.find(sign, tag) {
         return pool.clone();
     }
-    let (ptr, mut books, mut classes) = (H::allocate(), Books::new(item_type), Vec::new());
-    let mut label = Label { tag, ..Label::blank() };
-    for entry in table.of(sign) {
-        let mut sibling = H::lock(&entry.pool);
+    let ptr = H::allocate();
+    let (mut label, mut books) = (Label { tag, ..Label::blank() }, Books::new(item_type));
+    if let Some(sibling) = table.of(sign).first().map(|entry| H::lock(&entry.pool)) {
         (label.name, label.sign_id) = (sibling.label().name.clone(), sibling.label().sign_id);
         books.private_name.clone_from(&sibling.books.private_name);
-        match (is_trait::<H>(item_type), is_trait::<H>(sibling.books.item_type)) {
-            (true, false) => classes.push(entry.pool.clone()),
-            (false, true) => sibling.classes.push(ptr.clone()),
-            _ => {}
-        }
-    }
-    if !label.is_open() {
+    } else {
         (label.name, label.sign_id) = (Name::new(sign.into()), Some(Serial::next()));
     }
     table.insert(Arc::clone(&label.name.sign), Entry { tag, pool: ptr.clone() });
     let mut pool = H::lock(&ptr);
-    (*pool.label_mut(), pool.books, pool.classes) = (label, books, classes);
+    (*pool.label_mut(), pool.books) = (label, books);
     drop(pool);
+    if H::IS_SHARED {
+        traits::link::<H>(table.of(sign));
+    }
     ptr
 }
 

@@ -1,6 +1,5 @@
 //! Taking an item. `take` does it in full, and `pop` is its shortcut.
 
-use super::addresses::BySign;
 use super::cycle::{Lifecycle, Make, SetUp};
 use super::traits::{self, is_trait};
 use crate::engine::home::{Address, Entered, Hold, Key, Live, Ticket, Want, is_same};
@@ -21,7 +20,7 @@ pub fn pop<H: Lifecycle>(
     let (tag, is_trait) = (item_type.tag(), is_trait::<H>(item_type));
     let hint = address.hint(tag).filter(|_| !IS_TRACKING)?;
     // A trait's classes have its sign, so it is enough to check the one that is chosen.
-    let pool = if is_trait { H::newest_class(&hint, tag, |_| true)? } else { hint };
+    let pool = if is_trait { H::newest_class(&hint, |_| true)? } else { hint };
     let mut entered = H::try_enter(&pool)?;
     let stack = entered.stack();
     let label = &stack.label;
@@ -76,7 +75,7 @@ fn find<H: Lifecycle>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
             return find_in(&asked, entered, caller);
         }
         drop(entered);
-        if let Some(class) = H::newest_class(&asked, key.tag, H::is_ready) {
+        if let Some(class) = H::newest_class(&asked, H::is_ready) {
             return find_in(&class, H::enter(&class, Want::Item), caller);
         }
         let mut pool = H::lock(&asked);
@@ -145,13 +144,4 @@ pub fn admit<H: Lifecycle>(
         let name = key.item_type.name();
         panic!("the take hook discarded the {name} that the factory had just made")
     })
-}
-
-#[inline]
-pub fn pop_by_sign<H: Lifecycle>(
-    sign: &str,
-    item_type: ItemType,
-    is_ready: fn(&H::Item) -> bool,
-) -> Option<Live<H>> {
-    pop(&BySign(sign), item_type, None, |item| !H::IS_SHARED || is_ready(item))
 }

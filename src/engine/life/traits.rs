@@ -16,8 +16,15 @@ pub fn is_trait<H: Lifecycle>(item_type: ItemType) -> bool {
 
 /// The pools of the sign's classes that can be seen as the trait of `pool`.
 pub fn members<H: Lifecycle>(pool: &Pool<H>) -> impl Iterator<Item = &H::Ptr> {
-    let classes = if H::IS_SHARED { &pool.classes[..] } else { &[] };
-    classes.iter().filter(|class| H::has_cast(H::lock(class).label().tag, pool.label().tag))
+    if H::IS_SHARED { pool.classes.iter() } else { [].iter() }
+}
+
+/// Finds anew the members of each trait among the pools of one sign.
+pub fn link<H: Lifecycle>(entries: &[Entry<H::Ptr>]) {
+    for of_trait in entries {
+        let classes = entries.iter().filter(|class| H::has_cast(class.tag, of_trait.tag));
+        H::lock(&of_trait.pool).classes = classes.map(|class| class.pool.clone()).collect();
+    }
 }
 
 /// Adds up a count over a pool and its members.

@@ -4,7 +4,7 @@
 //! trait, leaves a *cast* here that can do so for any item of the class.
 
 use std::any::Any;
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use crate::engine::tools::{ItemType, TypeTag};
@@ -23,44 +23,34 @@ struct Cast {
     next: Box<OnceCell<Cast>>,
 }
 
-thread_local! {
-    /// Sorted by tag.
-    static CLASSES: RefCell<Vec<(TypeTag, Rc<Class>)>> = const { RefCell::new(Vec::new()) };
+/// A thread's records, sorted by tag.
+pub struct Classes(Vec<(TypeTag, Rc<Class>)>);
+
+impl Classes {
+    pub const fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    pub fn find(&self, tag: TypeTag) -> Option<Rc<Class>> {
+        let at = self.0.binary_search_by_key(&tag, |(tag, _)| *tag).ok()?;
+        let (_, class) = &self.0[at];
+        Some(Rc::clone(class))
+    }
+
+    pub fn all(&self) -> Vec<Rc<Class>> {
+        self.0.iter().map(|(_, class)| Rc::clone(class)).collect()
+    }
+
+    pub fn add(&mut self, class: &Rc<Class>) {
+        let tag = class.item_type.tag();
+        let at = self.0.partition_point(|(other, _)| *other < tag);
+        self.0.insert(at, (tag, Rc::clone(class)));
+    }
 }
 
 impl Class {
-    /// Returns the thread's record of a class. Late in the thread's exit, each item gets its own.
-    pub fn of(item_type: ItemType, cast_to_itself: fn() -> Box<dyn Any>) -> Rc<Self> {
-        let tag = item_type.tag();
-        Self::find(tag).unwrap_or_else(|| {
-            let class = Rc::new(Self {
-                item_type,
-                to_itself: cast_to_itself(),
-                to_traits: OnceCell::new(),
-            });
-            _ = CLASSES.try_with(|classes| {
-                let mut classes = classes.borrow_mut();
-                let at = classes.partition_point(|(other, _)| *other < tag);
-                classes.insert(at, (tag, Rc::clone(&class)));
-            });
-            class
-        })
-    }
-
-    pub fn find(tag: TypeTag) -> Option<Rc<Self>> {
-        let find = |classes: &RefCell<Vec<(TypeTag, Rc<Self>)>>| {
-            let classes = classes.borrow();
-            let at = classes.binary_search_by_key(&tag, |(tag, _)| *tag).ok()?;
-            Some(Rc::clone(&classes[at].1))
-        };
-        CLASSES.try_with(find).ok()?
-    }
-
-    pub fn all() -> Vec<Rc<Self>> {
-        let list = |classes: &RefCell<Vec<(TypeTag, Rc<Self>)>>| {
-            classes.borrow().iter().map(|(_, class)| Rc::clone(class)).collect()
-        };
-        CLASSES.try_with(list).unwrap_or_default()
+    pub fn new(item_type: ItemType, to_itself: Box<dyn Any>) -> Self {
+        Self { item_type, to_itself, to_traits: OnceCell::new() }
     }
 
     /// Returns the cast to the class itself, or to one of its traits.

@@ -1,29 +1,32 @@
 //! The home of shared items: a table on each thread, and pools in `RefCell`s.
 
+use std::any::Any;
 use std::cell::{OnceCell, RefCell, RefMut};
 use std::ops::DerefMut;
 use std::rc::Rc;
 
-use super::classes::Class;
+use super::classes::{Class, Classes};
 use super::node::{Local, Marker, Ptr, Settle};
 use crate::engine::home::{
     EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want, hints, ticket,
 };
 use crate::engine::life::{
-    Destination, Evicted, Life, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take,
+    BySign, Destination, Evicted, Life, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry,
+    take,
 };
 use crate::engine::pool::{Departure, Pool, Stack};
 use crate::engine::tools::{Caller, ItemType, Serial, TypeTag};
 use crate::panics::Panics;
 use crate::stats::Recovered;
 
-/// The parts share one thread-local, since some platforms free those without a destructor before
-/// the others.
+/// The parts share one thread-local, so that they end together. A pool must not outlive the records of
+/// its classes, and some platforms free a thread-local without a destructor before the others.
 struct Registry {
     /// They are on the heap, so that only a thread with shared items pays for them.
     hints: OnceCell<Box<Hints<Ptr, 1024>>>,
     table: RefCell<Table<Ptr>>,
     early_misses: RefCell<EarlyMisses>,
+    classes: RefCell<Classes>,
 }
 
 thread_local! {
@@ -32,6 +35,7 @@ thread_local! {
             hints: OnceCell::new(),
             table: RefCell::new(Table::new()),
             early_misses: RefCell::new(EarlyMisses::new()),
+            classes: RefCell::new(Classes::new()),
         }
     };
 }
@@ -43,6 +47,25 @@ impl Drop for Registry {
         table.all().for_each(|entry| registry::close::<Local>(&entry.pool, &mut evicted));
         // A panic that left a thread-local's destructor would abort the process, so none is resumed.
         evicted.destroy(&mut Panics::default());
+    }
+}
+
+impl Class {
+    /// Returns the thread's record of a class. Late in the thread's exit, each item gets its own.
+    pub fn of(item_type: ItemType, cast_to_itself: fn() -> Box<dyn Any>) -> Rc<Self> {
+        Self::find(item_type.tag()).unwrap_or_else(|| {
+            let class = Rc::new(Self::new(item_type, cast_to_itself()));
+            _ = REGISTRY.try_with(|registry| registry.classes.borrow_mut().add(&class));
+            class
+        })
+    }
+
+    pub fn find(tag: TypeTag) -> Option<Rc<Self>> {
+        REGISTRY.try_with(|registry| registry.classes.borrow().find(tag)).ok()?
+    }
+
+    pub fn all() -> Vec<Rc<Self>> {
+        REGISTRY.try_with(|registry| registry.classes.borrow().all()).unwrap_or_default()
     }
 }
 
@@ -211,23 +234,14 @@ impl Lifecycle for Local {
     }
 
     #[inline]
-    fn newest_class(
-        of_trait: &Ptr,
-        tag: TypeTag,
-        is_ready: impl Fn(&Self::Item) -> bool,
-    ) -> Option<Ptr> {
+    fn newest_class(of_trait: &Ptr, is_ready: impl Fn(&Self::Item) -> bool) -> Option<Ptr> {
+        let has_any = |class: &&Ptr| class.borrow().stack.items.iter().rev().any(&is_ready);
+        let stamp = |class: &Ptr| {
+            class.borrow().stack.items.iter().rfind(|item| is_ready(item)).map(Self::stamp)
+        };
         let of_trait = of_trait.borrow();
-        // Stamps start at 1.
-        let (mut newest, mut newest_stamp) = (None, 0);
-        for class in &of_trait.classes {
-            let pool = class.borrow();
-            let Some(item) = pool.stack.items.iter().rfind(|item| is_ready(item)) else { continue };
-            let marker = item.marker();
-            if marker.stamp.get() > newest_stamp && marker.class.has_cast(tag) {
-                (newest, newest_stamp) = (Some(class), marker.stamp.get());
-            }
-        }
-        newest.cloned()
+        // Unlike `max_by_key`, this reads no stamp if only one class has an item.
+        of_trait.classes.iter().filter(has_any).max_by(|a, b| stamp(a).cmp(&stamp(b))).cloned()
     }
 
     fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Ptr> {
@@ -254,10 +268,10 @@ impl Lifecycle for Local {
         item_type: ItemType,
         is_ready: fn(&Self::Item) -> bool,
     ) -> Option<Live<Self>> {
-        take::pop_by_sign(sign, item_type, is_ready)
+        take::pop(&BySign(sign), item_type, None, is_ready)
     }
 
-    #[cfg_attr(not(debug_assertions), inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered {
         recover::recover(to, item_type, live)
     }

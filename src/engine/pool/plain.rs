@@ -28,7 +28,7 @@ pub enum Departure {
 #[repr(C)]
 pub struct Pool<K: Kind> {
     pub stack: Stack<K>,
-    /// For a trait, the pools of all classes under the same sign.
+    /// For a trait, the pools of the classes under the same sign that can be seen as it.
     pub classes: Vec<K::Ptr>,
     /// Set when the label, the rules or the storage have changed, for whoever keeps copies of them.
     pub is_reshaped: bool,
