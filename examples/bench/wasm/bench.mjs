@@ -1,6 +1,6 @@
 // Prints the browser's tables of the manual: `node examples/bench/wasm/bench.mjs`
-import { gzipSync } from "node:zlib";
 import { build, load } from "./build.mjs";
+import { download } from "./download.mjs";
 
 const TIMES = 400_000;
 const ROUNDS = 21;
@@ -38,7 +38,7 @@ const script = (sign) =>
     }
   };`)();
 
-const modules = ["release", "small", "small-but-pool"].map((profile) => build(profile));
+const modules = ["fast", "small", "smallest"].map((profile) => build(profile));
 const [literal, paths] = [script('"Bullet"'), script("paths[at % 64]")];
 const rows = [
   ["`Box::new`", "boxed", literal],
@@ -59,16 +59,14 @@ function nanos(loop) {
 for (let round = 0; round < ROUNDS; round++) {
   for (const row of rows) row.samples.push(row.loops.map(nanos));
 }
-console.log('| ns per take and recover | JavaScript | `opt-level = 3` | `"z"` | `"z"`, with the pool at 3 |\n|---|--:|--:|--:|--:|');
+console.log('| ns per take and recover | JavaScript | `opt-level = 3` | `"s"` | `"z"` |\n|---|--:|--:|--:|--:|');
 for (const { name, loops, samples } of rows) {
   const [js, ...ours] = loops.map((_, at) => samples.map((it) => it[at]).sort((a, b) => a - b)[ROUNDS >> 1]);
   console.log(`| ${name} | ${js.toFixed(1)} | ${ours.map((ns) => `${ns.toFixed(1)} (${(ns / js).toFixed(2)})`).join(" | ")} |`);
 }
 
-const [none, one, eleven] = ["", "one-type", "eleven-types"].map((it) => build("download", "size", `--features=${it}`));
-const kb = (bytes) => (bytes / 1000).toFixed(1);
-const added = (more, less, count) =>
-  `${kb((more.length - less.length) / count)} | ${kb((gzipSync(more).length - gzipSync(less).length) / count)}`;
-console.log("\n| KB added | as built | gzipped |\n|---|--:|--:|");
-console.log(`| the seven functions, with one shared type | ${added(one, none, 1)} |`);
-console.log(`| each further shared type | ${added(eleven, one, 10)} |`);
+const sizes = ["small", "smallest"].map(download);
+const cells = (type) => sizes.map((it) => `${it[type].built.toFixed(1)} (${it[type].gzipped.toFixed(1)})`).join(" | ");
+console.log('\n| KB added (gzipped) | `"s"` | `"z"` |\n|---|--:|--:|');
+console.log(`| the seven functions, with one shared type | ${cells("first")} |`);
+console.log(`| each further shared type | ${cells("further")} |`);

@@ -1,4 +1,4 @@
-//! What the pool adds to a game with many pooled types, against the same game on `Box`.
+//! What the pool adds to a small program and to a game with many pooled types, against each on `Box`.
 
 use std::process::Command;
 use std::time::Instant;
@@ -9,6 +9,8 @@ const GAME: &str = "many_types";
 const POOL_AND_BOXES: [&[&str]; 2] = [&[], &["--features", "boxes"]];
 const MOST_DEBUG_CODE: f64 = 4.0;
 const MOST_THREAD_LOCAL_BYTES: f64 = 8.0 * 1024.0;
+/// What the seven functions may add, in KB of machine code.
+const MOST_ADDED: f64 = 90.0;
 const BUILDS: usize = 3;
 
 /// The bytes of the named sections of a program.
@@ -42,8 +44,38 @@ fn build_times() -> Result<[f64; 2]> {
     }))
 }
 
+/// Prints what the seven functions add to a program. Tells whether that is within the limit, and has none
+/// of the engine's parts that the program does not call.
+pub fn check_seven_functions() -> Result<bool> {
+    let kb = |flags: &[&str]| -> Result<[f64; 2]> {
+        let code = bytes("seven", "release", flags, &[".text"])?;
+        let tables = [".rodata", ".data.rel.ro", ".eh_frame", ".eh_frame_hdr", ".gcc_except_table"];
+        Ok([code / 1e3, (code + bytes("seven", "release", flags, &tables)?) / 1e3])
+    };
+    println!(
+        "\n| KB that the seven functions add | machine code | with its tables |\n|---|--:|--:|"
+    );
+    let ([plain_code, plain_all], mut all_hold) = (kb(&["--features", "boxes"])?, true);
+    let kinds: [(_, &[_], _); 2] =
+        [("owned", &[], "engine::local"), ("shared", &["--features", "shared"], "engine::global")];
+    for (kind, flags, other_kind) in kinds {
+        let [code, all] = kb(flags)?;
+        println!("| {kind} items | {:.0} | {:.0} |", code - plain_code, all - plain_all);
+        all_hold &= holds(kind, code - plain_code, MOST_ADDED);
+        let names = output_of(Command::new("nm").arg("-C").arg(build("seven", "release", flags)?))?;
+        for part in [other_kind, "engine::hooks", "timers", "prewarm", "report", "spawn", "recycle"]
+        {
+            // Functions with the same code are merged, and can get the name of a destructor from any part.
+            let own = names.lines().filter(|name| !name.contains("drop_in_place"));
+            let count = own.filter(|name| name.contains(&format!("laya_pool::{part}::"))).count();
+            all_hold &= holds(&format!("symbols of {part} with {kind} items"), count as f64, 0.0);
+        }
+    }
+    Ok(all_hold)
+}
+
 /// Prints the table, and tells whether the sizes are within their limits.
-pub fn check() -> Result<bool> {
+pub fn check_many_types() -> Result<bool> {
     println!("\n| 100 types, 400 call sites | pool | `Box` | ratio |\n|---|--:|--:|--:|");
     let row = |name: &str, [pool, boxes]: [f64; 2]| {
         println!("| {name} | {pool:.2} | {boxes:.2} | {:.1} |", pool / boxes);

@@ -1,5 +1,5 @@
-//! Counts instructions with callgrind, and measures code. It prints two tables of the manual's
-//! performance page, and fails if a figure is well over its target. It needs Linux, valgrind and binutils.
+//! Counts instructions with callgrind, and measures code. It prints its tables, and fails if a figure is
+//! over its limit. It needs Linux, valgrind and binutils.
 
 mod footprint;
 mod paths;
@@ -34,7 +34,7 @@ fn instructions(index: usize) -> Result<u64> {
     }
 }
 
-/// Prints the table, and tells whether every count is within the margin of its target.
+/// Prints the table, and tells whether every count is within the margin of its limit.
 fn check_instructions(filter: &str) -> Result<bool> {
     println!("| path | instructions |\n|---|--:|");
     let mut all_hold = true;
@@ -47,22 +47,27 @@ fn check_instructions(filter: &str) -> Result<bool> {
     Ok(all_hold)
 }
 
+fn check_sizes() -> Result<bool> {
+    Ok(footprint::check_seven_functions()? & footprint::check_many_types()?)
+}
+
 fn run() -> Result<bool> {
     match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => Ok(check_instructions("")? & footprint::check()?),
+        [] => Ok(check_instructions("")? & check_sizes()?),
+        [flag] if flag == "--sizes" => check_sizes(),
         [filter] => check_instructions(filter),
         [flag, index] if flag == CASE => {
             (CASES.get(index.parse::<usize>()?).ok_or("no such case")?.run)();
             Ok(true)
         }
-        _ => Err("it takes at most a part of the names of the paths to count".into()),
+        _ => Err("it takes at most `--sizes`, or a part of the names of the paths to count".into()),
     }
 }
 
 fn main() -> ExitCode {
     match run() {
         Ok(true) => return ExitCode::SUCCESS,
-        Ok(false) => eprintln!("error: a figure is well over its target"),
+        Ok(false) => eprintln!("error: a figure is over its limit"),
         Err(error) => eprintln!("error: {error}"),
     }
     ExitCode::FAILURE
