@@ -16,17 +16,19 @@ mod scale;
 mod spawners;
 mod waits;
 mod watching;
+mod ways;
 mod workloads;
 
 use std::error::Error;
 
-const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [rollback] [mixed] [watching] [plans] [spawners] [scale] [waits]";
+const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [rollback] [mixed] [ways] [watching] [plans] [spawners] [scale] [waits]";
 const ROUND_TRIPS: &str = "round-trips";
-const OTHER_PARTS: [(&str, fn()); 9] = [
+const OTHER_PARTS: [(&str, fn()); 10] = [
     ("first-wave", first_wave::run),
     ("frames", frames::run),
     ("rollback", rollback::run),
     ("mixed", mixed::run),
+    ("ways", ways::run),
     ("watching", watching::run),
     ("plans", plans::run),
     ("spawners", spawners::run),
