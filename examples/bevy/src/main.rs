@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use bevy_app::prelude::*;
-use bevy_diagnostic::{DiagnosticsPlugin, DiagnosticsStore};
+use bevy_diagnostic::{Diagnostic, DiagnosticsPlugin, DiagnosticsStore};
 use bevy_ecs::prelude::*;
 use laya_pool::spawn::Spawner;
 use laya_pool::{Guard, Loader, Pool, Prewarm, get_pool_by_sign, report};
@@ -128,6 +128,12 @@ fn world(difficulty: usize) -> App {
 
 fn main() {
     let mut worlds = [world(1), world(3)];
+    let switched_off = diagnostics::path("Unwatched", "idle");
+    laya_pool::prewarm("Unwatched", 1, u8::default);
+    let mut diagnostic = Diagnostic::new(switched_off.clone());
+    diagnostic.is_enabled = false;
+    worlds[0].world_mut().resource_mut::<DiagnosticsStore>().add(diagnostic);
+
     let is_running = |app: &&mut App| app.world().resource::<Campaign>().level().is_some();
     while worlds.iter_mut().filter(is_running).map(App::update).count() > 0 {}
 
@@ -141,4 +147,6 @@ fn main() {
         let measured = |count| store.get(&diagnostics::path(voices.sign(), count))?.value();
         assert_eq!(["in_use", "idle", "created"].map(measured), [16.0, 0.0, 0.0].map(Some));
     }
+    let store = worlds[0].world().resource::<DiagnosticsStore>();
+    assert_eq!(store.get(&switched_off).map(Diagnostic::history_len), Some(0));
 }
