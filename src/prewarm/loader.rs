@@ -33,6 +33,7 @@ pub struct Loader {
 }
 
 impl Loader {
+    #[inline]
     pub(super) fn new(jobs: OwnedJobs, tally: Arc<Tally>) -> Self {
         Self { jobs: Mutex::new(jobs), tally }
     }
@@ -43,11 +44,13 @@ impl Loader {
     /// let mut loader = laya_pool::Prewarm::new().owned("Bullet", 4, u32::default).split_off_owned();
     /// assert_eq!(loader.step(3).done, 3);
     /// ```
+    #[inline]
     pub fn step(&mut self, count: usize) -> Progress {
         self.work(Pace::Items(count))
     }
 
     /// As [`Prewarm::run_for`](crate::Prewarm::run_for).
+    #[inline]
     pub fn run_for(&mut self, budget: Duration) -> Progress {
         self.work(Pace::within(budget))
     }
@@ -57,6 +60,7 @@ impl Loader {
         self.work(Pace::While(&mut go_on))
     }
 
+    #[inline]
     fn work(&mut self, mut pace: Pace<'_>) -> Progress {
         pace.fit_to(self.progress().to_make);
         self.jobs.get_mut().unwrap_or_else(PoisonError::into_inner).work(&mut pace, &self.tally);
@@ -64,6 +68,7 @@ impl Loader {
     }
 
     /// Makes all of its items, and returns the progress of the whole plan.
+    #[inline]
     pub fn run(mut self) -> Progress {
         self.run_while(|| true)
     }

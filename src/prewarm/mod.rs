@@ -1,4 +1,6 @@
 //! Pre-warming many pools in slices, for a load screen.
+//!
+//! The calls that work through a plan are `#[inline]`, so that only a program with a plan compiles them.
 
 mod job;
 mod loader;
@@ -59,6 +61,7 @@ pub struct Prewarm {
 
 impl Prewarm {
     /// An empty plan, which is finished.
+    #[inline]
     pub fn new() -> Self {
         Self::default()
     }
@@ -158,6 +161,7 @@ impl Prewarm {
     }
 
     /// Makes at most `count` items.
+    #[inline]
     pub fn step(&mut self, count: usize) -> Progress {
         self.work(Pace::Items(count))
     }
@@ -176,6 +180,7 @@ impl Prewarm {
     /// }
     /// assert_eq!(laya_pool::stats("Bullet").idle, 500);
     /// ```
+    #[inline]
     pub fn run_for(&mut self, budget: Duration) -> Progress {
         self.work(Pace::within(budget))
     }
@@ -185,6 +190,7 @@ impl Prewarm {
         self.work(Pace::While(&mut go_on))
     }
 
+    #[inline]
     fn work(&mut self, mut pace: Pace<'_>) -> Progress {
         self.start(&pace);
         pace.fit_to(self.progress().to_make);
@@ -194,6 +200,7 @@ impl Prewarm {
         self.progress()
     }
 
+    #[inline]
     fn start(&mut self, pace: &Pace<'_>) {
         self.owned.prepare(&self.tally);
         self.shared.prepare(&self.tally);
@@ -202,6 +209,7 @@ impl Prewarm {
     }
 
     /// Makes all items that are left, except those of a [`Loader`].
+    #[inline]
     pub fn run(&mut self) -> Progress {
         self.run_while(|| true)
     }
@@ -227,6 +235,7 @@ impl Prewarm {
     }
 
     /// Moves the owned entries to a [`Loader`], which another thread can run.
+    #[inline]
     pub fn split_off_owned(&mut self) -> Loader {
         self.start(&Pace::Items(0));
         Loader::new(std::mem::take(&mut self.owned), Arc::clone(&self.tally))

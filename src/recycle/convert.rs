@@ -1,4 +1,6 @@
 //! Making a `Recycled` from what its value is made from, and getting the plain value back.
+//!
+//! All of it is `#[inline]`. Otherwise every program would compile the recycling of four text types.
 
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 use std::convert::Infallible;
@@ -13,6 +15,7 @@ use super::value::Recycled;
 macro_rules! copied {
     (@ [$($generics:tt)*] $value:ty, $from:ty, $source:ident, $len:expr, $fill:ident) => {
         impl<$($generics)*> From<$from> for Recycled<$value> {
+            #[inline]
             #[cfg_attr(feature = "track-sites", track_caller)]
             fn from($source: $from) -> Self {
                 let mut this = Self::with_capacity($len);
@@ -41,6 +44,7 @@ copied! {
 }
 
 impl From<&str> for Recycled<Vec<u8>> {
+    #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
     fn from(text: &str) -> Self {
         text.as_bytes().into()
@@ -52,12 +56,14 @@ macro_rules! texts {
         impl FromStr for Recycled<$text> {
             type Err = Infallible;
 
+            #[inline]
             fn from_str(text: &str) -> Result<Self, Infallible> {
                 Ok(text.into())
             }
         }
 
         impl From<Recycled<$text>> for $text {
+            #[inline]
             fn from(text: Recycled<$text>) -> Self {
                 Recycled::into_inner(text)
             }
@@ -68,6 +74,7 @@ macro_rules! texts {
 texts!(String, OsString, PathBuf);
 
 impl<T: Send + 'static> From<Recycled<Vec<T>>> for Vec<T> {
+    #[inline]
     fn from(items: Recycled<Vec<T>>) -> Self {
         Recycled::into_inner(items)
     }

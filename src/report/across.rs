@@ -1,8 +1,9 @@
 //! The mistakes that show only when signs are compared with each other.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use super::remark::{Remark, RemarkKind, escape};
+use crate::engine::home::HASHER;
 use crate::engine::life::class_names;
 use crate::engine::whole::Survey;
 
@@ -18,7 +19,7 @@ struct Use<'a> {
 
 /// Adds the remarks on these mistakes, and removes those that only describe their symptoms.
 pub(super) fn revise(remarks: &mut Vec<Remark>, signs: &[(&str, Vec<Survey>)]) {
-    let mut by_type = BTreeMap::<_, Vec<Use<'_>>>::new();
+    let mut by_type = HashMap::<_, Vec<Use<'_>>, _>::with_hasher(HASHER);
     for (sign, all) in signs {
         for one in all.iter().filter(|one| !one.is_automatic) {
             by_type
@@ -27,7 +28,8 @@ pub(super) fn revise(remarks: &mut Vec<Remark>, signs: &[(&str, Vec<Survey>)]) {
                 .push(Use { sign, survey: one });
         }
     }
-    let (mut found, mut missized, mut summed_up) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
+    let mut found = Vec::new();
+    let [mut missized, mut summed_up] = [HASHER; 2].map(HashSet::with_hasher);
     for uses in by_type.values() {
         let barely_used: Vec<_> = uses.iter().filter(|it| is_barely_used(it.survey)).collect();
         if barely_used.len() >= MANY_SIGNS {
@@ -60,7 +62,8 @@ fn mixed_up<'a>(uses: &[Use<'a>]) -> Vec<(Use<'a>, Use<'a>)> {
     let unused =
         || uses.iter().filter(|it| it.survey.history.prewarmed > 0 && !it.survey.is_taken());
     let Some(first) = unused().next() else { return Vec::new() };
-    let by_spelling: BTreeMap<_, _> = unused().map(|it| (spelling(it.sign), it)).collect();
+    let mut by_spelling = HashMap::with_hasher(HASHER);
+    by_spelling.extend(unused().map(|it| (spelling(it.sign), it)));
     let class_sign = class_names::with_sign(first.survey.item_type, str::to_owned);
     let of_class = unused().find(|it| it.sign == class_sign);
     let is_pair = uses.len() == 2 && !first.survey.item_type.is_trait();

@@ -42,6 +42,7 @@ impl Report {
     /// recover_if(&mut bullets, |_| true);
     /// assert_eq!(report().sizes()["Bullet"], 50);
     /// ```
+    #[inline]
     pub fn sizes(&self) -> BTreeMap<String, usize> {
         let mut sizes = BTreeMap::new();
         for row in &self.signs {

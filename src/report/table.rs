@@ -18,6 +18,8 @@ const BUSIEST_ROWS: usize = 40;
 const MOST_REMARKS: usize = 20;
 
 impl fmt::Display for Report {
+    // Only a program that prints a report then compiles its two sorts.
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut shown: Vec<_> = self.signs.iter().collect();
         if shown.len() > MOST_ROWS && !f.alternate() {

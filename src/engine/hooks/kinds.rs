@@ -1,7 +1,8 @@
 //! What differs between the hooks of the two kinds of item.
 //!
 //! A hook needs its item to itself. If a shared item is borrowed when a hook is due, the hook waits in
-//! the item's marker, and runs when the last borrow ends.
+//! the item's marker, and runs when the last borrow ends. The functions for that are `#[inline]`, so that
+//! only a program with such hooks compiles them.
 
 use std::rc::{self, Rc};
 use std::sync::{self, Arc};
@@ -80,6 +81,7 @@ impl Hooked for Local {
 }
 
 #[cold]
+#[inline]
 fn owe(marker: &Marker, hooks: &Hooks<Local>, step: Step) {
     let owed = Owed { hooks: Rc::clone(&hooks.0) as _, step, life: marker.life(), next: None };
     let first = match marker.owed.take() {
@@ -99,6 +101,7 @@ fn owe(marker: &Marker, hooks: &Hooks<Local>, step: Step) {
     }
 }
 
+#[inline]
 fn run_all_owed(marker: &Marker) {
     let mut node = marker.node();
     Panics::defer(|panics| {
@@ -115,6 +118,7 @@ fn run_all_owed(marker: &Marker) {
     });
 }
 
+#[inline]
 fn run_owed(marker: &Marker, node: &mut Rc<dyn AnyNode>, owed: Owed, panics: &mut Panics) {
     let Ok(hooks) = owed.hooks.downcast().map(Hooks::<Local>) else { return };
     // The item has had its place in the pool so far, and loses it if it is refused. In a removed pool

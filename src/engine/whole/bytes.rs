@@ -1,10 +1,11 @@
 //! Trimming the idle items of all pools to a budget in bytes.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::clear::sweep;
+use crate::engine::home::HASHER;
 use crate::engine::life::{AnyPool, Evicted, each_pool};
 use crate::engine::tools::{Serial, TypeTag};
 use crate::panics::Panics;
@@ -14,7 +15,7 @@ const BATCH: usize = 16 * 1024;
 /// Each batch moves the rest of its list down, so a huge pool gets larger batches, and no more.
 const MOST_BATCHES: usize = 128;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PoolId {
     sign_id: Option<Serial>,
     tag: TypeTag,
@@ -44,7 +45,7 @@ enum Age {
 struct Trim {
     budget: usize,
     /// What each pool weighed when it was last seen, and the sum of that.
-    weights: BTreeMap<PoolId, usize>,
+    weights: HashMap<PoolId, usize, ahash::RandomState>,
     total: u128,
     freed: usize,
 }
@@ -97,7 +98,7 @@ impl Trim {
 
 /// Returns the bytes freed.
 pub fn trim_to(budget: usize) -> usize {
-    let mut trim = Trim { budget, weights: BTreeMap::new(), total: 0, freed: 0 };
+    let mut trim = Trim { budget, weights: HashMap::with_hasher(HASHER), total: 0, freed: 0 };
     sweep(|each_pool, panics| {
         let (mut piles, mut destroyed) = (Vec::new(), 0);
         each_pool(&mut |pool| {

@@ -1,11 +1,11 @@
 //! Adding new idle items to one pool, one at a time. Pre-warming, plans, `initial_size` and `grow_by`
 //! all do it this way.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::home::{Hold, Key, Ticket, Watcher};
+use crate::engine::home::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::life::{BySign, Lifecycle, Verdict, destroy, is_trait, traits};
 use crate::engine::pool::{Load, Pool};
 use crate::engine::tools::{ItemType, Mutex, notice, span};
@@ -73,7 +73,7 @@ pub fn check(sign: &str, count: usize, cap: impl FnOnce() -> usize) {
 /// The signs that were removed since a load started. A large plan cannot register all of its signs
 /// within one slice, and must not bring these back when it gets to them.
 pub struct Removals {
-    signs: Arc<Mutex<BTreeSet<Box<str>>>>,
+    signs: Arc<Mutex<HashSet<Box<str>, ahash::RandomState>>>,
     _watcher: Arc<Watcher>,
 }
 
@@ -83,7 +83,7 @@ impl std::panic::RefUnwindSafe for Removals {}
 
 impl Removals {
     pub fn from_now<H: Lifecycle>() -> Self {
-        let signs = Arc::new(Mutex::new(BTreeSet::new()));
+        let signs = Arc::new(Mutex::new(HashSet::with_hasher(HASHER)));
         let heard = Arc::clone(&signs);
         let watcher: Arc<Watcher> = Arc::new(move |sign| _ = heard.lock().insert(sign.into()));
         H::write(|table| table.watch(&watcher));
