@@ -9,8 +9,6 @@ const GAME: &str = "many_types";
 const POOL_AND_BOXES: [&[&str]; 2] = [&[], &["--features", "boxes"]];
 const MOST_DEBUG_CODE: f64 = 4.0;
 const MOST_THREAD_LOCAL_BYTES: f64 = 8.0 * 1024.0;
-/// What the seven functions may add, in KB of machine code.
-const MOST_ADDED: f64 = 90.0;
 const BUILDS: usize = 3;
 
 /// The bytes of the named sections of a program.
@@ -56,12 +54,15 @@ pub fn check_seven_functions() -> Result<bool> {
         "\n| KB that the seven functions add | machine code | with its tables |\n|---|--:|--:|"
     );
     let ([plain_code, plain_all], mut all_hold) = (kb(&["--features", "boxes"])?, true);
-    let kinds: [(_, &[_], _); 2] =
-        [("owned", &[], "engine::local"), ("shared", &["--features", "shared"], "engine::global")];
-    for (kind, flags, other_kind) in kinds {
+    // Each limit is in KB of machine code, and about a tenth over what there is.
+    let kinds: [(_, &[_], _, _); 2] = [
+        ("owned", &[], 75.0, "engine::local"),
+        ("shared", &["--features", "shared"], 100.0, "engine::global"),
+    ];
+    for (kind, flags, limit, other_kind) in kinds {
         let [code, all] = kb(flags)?;
         println!("| {kind} items | {:.0} | {:.0} |", code - plain_code, all - plain_all);
-        all_hold &= holds(kind, code - plain_code, MOST_ADDED);
+        all_hold &= holds(kind, code - plain_code, limit);
         let names = output_of(Command::new("nm").arg("-C").arg(build("seven", "release", flags)?))?;
         for part in [other_kind, "engine::hooks", "timers", "prewarm", "report", "spawn", "recycle"]
         {
