@@ -8,4 +8,6 @@ mod node;
 
 pub use calls::{ignore, ignore_at};
 pub use classes::Class;
-pub use node::{AnyNode, Local, Marker, Node, Owed, Settle, Watch};
+#[cfg(feature = "spawn")]
+pub use node::Watch;
+pub use node::{AnyNode, Local, Marker, Node, Owed, Settle};
