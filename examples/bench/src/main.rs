@@ -1,6 +1,5 @@
 //! The benchmark. It prints the tables of the manual's performance page.
 
-mod call_site;
 mod chart;
 mod contenders;
 mod first_wave;
@@ -37,7 +36,6 @@ const OTHER_PARTS: [(&str, fn()); 10] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    call_site::keep();
     let (mut chart, mut chosen) = (None, Vec::new());
     let mut args = std::env::args().skip(1);
     while let Some(arg) = args.next() {
