@@ -19,6 +19,7 @@ mod ways;
 mod workloads;
 
 use std::error::Error;
+use std::process::Command;
 
 const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [rollback] [mixed] [ways] [watching] [plans] [spawners] [scale] [waits]";
 const ROUND_TRIPS: &str = "round-trips";
@@ -64,9 +65,14 @@ fn main() -> Result<(), Box<dyn Error>> {
             std::fs::write(path, chart::draw(&rows)?)?;
         }
     }
-    for (_, run) in OTHER_PARTS.into_iter().filter(|(name, _)| wanted(name)) {
-        println!();
-        run();
+    // Each part gets a process, since what one leaves in the heap or in a peer's pools slows that peer.
+    for (name, run) in OTHER_PARTS.into_iter().filter(|(name, _)| wanted(name)) {
+        if chosen == [name] {
+            println!();
+            run();
+        } else if !Command::new(std::env::current_exe()?).arg(name).status()?.success() {
+            return Err(format!("the part {name} failed").into());
+        }
     }
     Ok(())
 }
