@@ -42,7 +42,7 @@ windows() {
     RUSTC_BOOTSTRAP=1 rustc --target "$target" --emit obj -o "$extras/$object.o" \
       "$sysroot/lib/rustlib/src/rust/library/rtstartup/$object.rs"
   done
-  install -D -t "$sysroot/lib/rustlib/$target/lib" "$extras"/rs{begin,end}.o
+  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L native=$extras"
   export WINEPREFIX=$extras/wine WINEPATH=$extras WINEDEBUG=-all CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
   run_tests_with_own_std windows --target "$target"
   grep -q 'calls_from_a_thread_locals_destructor.* ok' "$CARGO_TARGET_DIR/windows.log"
@@ -69,7 +69,7 @@ wasm() {
   local target=wasm32-wasip1 libc=/usr/lib/wasm32-wasi
   need node nodejs
   [ -f "$libc/libc.a" ] || need wasi-libc wasi-libc
-  install -D -t "$(rustc --print sysroot)/lib/rustlib/$target/lib/self-contained" "$libc"/{crt1-command.o,libc.a}
+  export CARGO_TARGET_WASM32_WASIP1_RUSTFLAGS="-L native=$libc"
   # Node 20 can crash if it collects garbage during a fast call into WASI.
   export CARGO_TARGET_WASM32_WASIP1_RUNNER="node --no-warnings --no-turbo-fast-api-calls $PWD/.ci/wasi-tests.mjs"
   BUILD_STD=std,panic_abort run_tests_with_own_std wasm --target "$target"
