@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
-RELEASE=4514a29
+RELEASE=dec51f5
 export CARGO_TARGET_DIR=$checkout/target/released CARGO_PROFILE_DEV_DEBUG=false
 
 rm -rf "${CARGO_TARGET_DIR:?}/$RELEASE"
