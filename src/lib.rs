@@ -62,6 +62,8 @@
 //! | for trait objects only | [`Class`], [`SharedType`], [`upcast!`] |
 
 #![forbid(unsafe_code)]
+// On docs.rs, this marks each item that needs a feature.
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod engine;
 mod extract;
