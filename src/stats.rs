@@ -2,7 +2,8 @@
 
 /// The counts of one sign or one [`Pool`](crate::Pool), from [`stats`](crate::stats()).
 ///
-/// Owned items are counted over all threads, shared items on the calling thread.
+/// Owned items are counted over all threads, shared items on the calling thread. With the feature `serde`,
+/// the counts serialise.
 ///
 /// ```
 /// use laya_pool::{get_item_by_class, prewarm, stats};

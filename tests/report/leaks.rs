@@ -55,7 +55,7 @@ fn simulate(seed: u64, pace: Pace, mistake: Option<Mistake>) -> Vec<RemarkKind> 
     kinds
 }
 
-/// The manual's rates come from `cargo test --test games -- --nocapture`.
+/// The manual's rates come from `cargo test --test report leaks -- --nocapture`.
 #[test]
 fn seeded_games_get_the_remark_for_their_mistake_and_no_leak_without_one() {
     let _alone = alone();

@@ -1,7 +1,7 @@
 //! Telling a leak from a busy game, by the fewest items in use over time. A healthy game keeps
 //! returning to the same low, and in a leak each low is higher than the last.
 //!
-//! The thresholds were chosen on seeded games like those of `tests/games.rs`.
+//! The thresholds were chosen on seeded games like those of `tests/report/leaks.rs`.
 
 /// So many stretches are remembered.
 const KEPT: usize = 6;

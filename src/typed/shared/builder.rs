@@ -76,6 +76,9 @@ impl<T: ?Sized + SharedType> PoolBuilder<T> {
     }
 
     /// Runs once per take, for a new item too, and not when pre-warming.
+    ///
+    /// If it [discards](Shared::discard) the item, the take goes on to the next. The take panics if that
+    /// was the factory's new item.
     pub fn on_take(self, hook: impl Fn(&mut T) + 'static) -> Self {
         self.on(Step::Take, hook)
     }

@@ -46,7 +46,8 @@ impl<T: ?Sized + SharedType> Pool<T> {
         shell::take_idle_from(&self.config)
     }
 
-    /// As [`get`](Self::get), with `place` run before the take hook.
+    /// As [`get`](Self::get), with `place` run before the take hook. It runs once, so if that hook
+    /// discards the item, the next one comes as it is.
     #[must_use = "dropping an item destroys it"]
     #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
