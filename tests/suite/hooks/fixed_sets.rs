@@ -42,9 +42,9 @@ for_both_kinds! {
 
     #[test]
     fn an_item_that_is_being_visited_or_made_still_belongs_to_the_set() {
-        let pool = numbered(&sign()).initial_size(2).build();
+        let pool = numbered(&sign()).initial_size(1).build();
         get_pool_by_sign(pool.sign()).for_each::<usize>(|_| assert!(pool.get_idle().is_none()));
-        assert_eq!(counts(pool.sign()), (2, 0));
+        assert_eq!(counts(pool.sign()), (1, 0));
 
         let (sign, calls) = (sign(), Counter::default());
         let (own, counter) = (sign.clone(), calls.clone());
