@@ -21,27 +21,23 @@ fn own_settings<H: Hooked>(pool: &Pool<H>) -> Vec<Setting<H>> {
 /// its classes too.
 pub fn install<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
     renew_hooks(ptr, new, panics);
-    let (mut pool, mut evicted) = (H::lock(ptr), Evicted::default());
+    let mut pool = H::lock(ptr);
     let cap = cap_in(&own_settings(&pool)).unwrap_or(pool.books.cap);
     pool.set_cap(cap);
-    if pool.idle() > cap {
-        truncate_pool(&mut *pool, cap, &mut evicted);
-    }
     drop(pool);
-    evicted.destroy(panics);
     spread::<H>(ptr, panics);
 }
 
-/// Makes the settings of a trait apply to all of its classes under the sign.
-pub fn spread<H: Hooked>(of_trait: &H::Ptr, panics: &mut Panics) {
-    let classes: Vec<_> = traits::members(&H::lock(of_trait)).cloned().collect();
+/// Makes the settings of a trait apply to all of its classes under the sign, and any type keep its cap.
+pub fn spread<H: Hooked>(ptr: &H::Ptr, panics: &mut Panics) {
+    let classes: Vec<_> = traits::members(&H::lock(ptr)).cloned().collect();
     classes.iter().for_each(|class| renew_hooks::<H>(class, &[], panics));
-    apply_cap_of_trait::<H>(of_trait, panics);
+    apply_cap::<H>(ptr, panics);
 }
 
-/// Destroys the newest idle items of a trait, as far as they are over its cap.
-pub fn apply_cap_of_trait<H: Hooked>(of_trait: &H::Ptr, panics: &mut Panics) {
-    let (mut pool, mut evicted) = (H::lock(of_trait), Evicted::default());
+/// Destroys the newest idle items of a class or a trait, as far as they are over its cap.
+pub fn apply_cap<H: Hooked>(ptr: &H::Ptr, panics: &mut Panics) {
+    let (mut pool, mut evicted) = (H::lock(ptr), Evicted::default());
     if let excess @ 1.. = traits::sum(&pool, Pool::idle).saturating_sub(pool.books.cap) {
         traits::split_at_newest(&mut pool, excess, |class, older| {
             truncate_pool(class, older, &mut evicted);

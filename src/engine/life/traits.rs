@@ -61,11 +61,9 @@ pub fn split_at_newest<H: Lifecycle>(
 
 /// Keeps the newest `count` idle items of a type from the next trim.
 pub fn count_as_needed<H: Lifecycle>(pool: &mut Pool<H>, count: usize) {
-    if count > 0 {
-        split_at_newest(pool, count, |pool, older| {
-            pool.books.unneeded = pool.books.unneeded.min(older);
-        });
-    }
+    split_at_newest(pool, count, |pool, older| {
+        pool.books.unneeded = pool.books.unneeded.min(older);
+    });
 }
 
 /// Returns the pools of the traits that the class of `pool` has, under the same sign.

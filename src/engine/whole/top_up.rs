@@ -150,7 +150,7 @@ impl<H: Lifecycle> TopUp<H> {
 
     /// Returns the most items that the top-up will still make.
     pub fn remaining(&self) -> usize {
-        if self.budget > 0 && self.hold.lock().label().is_open() { self.budget } else { 0 }
+        if self.hold.lock().label().is_open() { self.budget } else { 0 }
     }
 
     /// Offers the pool a factory's item, and tells whether it was kept. A refusal ends the top-up.
