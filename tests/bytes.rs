@@ -244,3 +244,24 @@ fn a_reset_of_all_counts_forgets_the_misses_of_unknown_signs_too() {
     fill(&[]);
     assert_eq!([stats("owned").misses, stats("shared").misses], [0, 0]);
 }
+
+#[test]
+fn a_take_from_beneath_a_borrowed_node_leaves_the_weights_of_the_others() {
+    let _alone = alone();
+    fill(&[1, 10]);
+    let top = Shared::new(Vec::<u8>::with_capacity(100));
+    recover("shared", &top);
+    let _looking = top.borrow();
+    let taken = shared::get_item::<Vec<u8>>("shared").unwrap();
+    assert_eq!((taken.borrow().capacity(), idle_bytes()), (10, 11 + 101 + 4 * OWN));
+}
+
+#[test]
+fn a_later_build_weighs_no_idle_item_again() {
+    static ASKED: AtomicUsize = AtomicUsize::new(0);
+    let _alone = alone();
+    let builder = || Pool::builder("owned", || 0).weigh(|_| ASKED.fetch_add(1, Relaxed));
+    builder().initial_size(5).build();
+    builder().on_take(|_| ()).build();
+    assert_eq!(ASKED.load(Relaxed), 5);
+}

@@ -85,6 +85,18 @@ fn a_sign_costs_under_a_kib_and_removed_signs_are_reused() {
 }
 
 #[test]
+fn shared_signs_that_were_in_use_are_freed_when_removed() {
+    let _alone = alone();
+    let signs = || (0..500).map(|number| number.to_string());
+    let trip = |sign: &str| _ = recover(sign, shared::get_item_by_class::<u8>(sign));
+    let kept = growth(|| {
+        signs().for_each(|sign| (0..2).for_each(|_| trip(&sign)));
+        signs().for_each(|sign| _ = remove_by_sign(sign));
+    });
+    assert!(kept < 2 * NOISE, "{kept}");
+}
+
+#[test]
 fn a_name_is_stored_once_and_freed_with_its_sign() {
     let _alone = alone();
     let name = "n".repeat(1 << 20);

@@ -79,3 +79,13 @@ fn a_node_that_was_picked_out_of_its_pool_counts_as_one_that_can_come_back() {
     picked.release();
     assert!(!kinds_of(&[&sign]).contains(&NeverRecovered));
 }
+
+#[test]
+fn nodes_that_replace_discarded_ones_are_no_sign_of_a_small_pool() {
+    let _alone = alone();
+    let pool = as_shared::numbered(&sign()).initial_size(40).build();
+    let wave = || [(); 40].map(|()| pool.get());
+    wave().iter().for_each(|node| _ = node.discard());
+    wave().iter().for_each(|node| _ = node.release());
+    assert_eq!(kinds_of(&[pool.sign()]), []);
+}

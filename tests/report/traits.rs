@@ -90,3 +90,13 @@ fn the_report_of_a_trait_knows_the_settings_of_its_class() {
     assert_eq!(kinds_of(&[class.sign()]), [RemarkKind::Refused]);
     assert!(report_on(&[class.sign()]).to_string().contains("idle bytes"));
 }
+
+#[test]
+fn the_report_lists_a_class_without_the_trait_beside_that_trait() {
+    let _alone = alone();
+    let sign = sign();
+    get_item_by_create_fn(&sign, || node(0_u8)).release();
+    recover(&sign, Shared::new(0_u64));
+    let types = report_on(&[&sign]).signs.remove(0).types;
+    assert_eq!(types, ["Shared<dyn report::traits::Node>", "Shared<u64>"]);
+}

@@ -97,3 +97,17 @@ impl Weights {
         Spread { sum, usual, large }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_medians_come_from_the_middles_of_equal_parts() {
+        let mut weights = Weights::default();
+        (0..300).for_each(|at| weights.push(at, at + 1));
+        let Spread { sum, usual, large } = weights.spread(300, 0);
+        // The 212 lightest weigh 22,578, which is just over half.
+        assert_eq!((sum, usual, large), (45_150, 151, 212));
+    }
+}

@@ -164,3 +164,13 @@ fn a_timer_that_ends_deep_in_a_chain_still_knows_that_its_sign_was_removed() {
     at_the_end_of_a_chain(|| tick(std::time::Duration::ZERO));
     assert_eq!([counts(from.sign()), counts(to.sign())], [(0, 0); 2]);
 }
+
+#[test]
+fn a_node_that_is_discarded_while_its_hook_waits_behind_a_chain_never_gets_that_hook() {
+    let log = Log::default();
+    let hooks = as_shared::numbered(&sign()).on_recover(log.hook("recover"));
+    let pool = hooks.on_destroy(log.hook("destroy")).build();
+    let node = pool.get();
+    at_the_end_of_a_chain(move || _ = [node.release(), node.discard()]);
+    assert_eq!((log.take(), counts(pool.sign())), (vec!["destroy 0".into()], (0, 0)));
+}

@@ -100,3 +100,41 @@ fn nodes_that_wait_for_a_timer_get_the_destroy_hook_when_their_thread_ends() {
         assert_eq!(destroyed, ["0", "1"]);
     }
 }
+
+#[test]
+fn a_node_that_was_discarded_is_not_checked_weighed_or_visited() {
+    let log = Log::default();
+    let (checked, weighed) = (log.clone(), log.clone());
+    let pool = nodes(&log)
+        .on_recover(|node| node.discard_if(node.number == 0))
+        .keep_if(move |node| (checked.push(format!("check {}", node.number)), true).1)
+        .weigh(move |node| (weighed.push(format!("weigh {}", node.number)), 0).1)
+        .build();
+    let [broken, first, second] = [(); 3].map(|()| pool.get());
+    broken.release();
+    assert_eq!(log.take(), ["0"]);
+    _ = [first.release(), second.release()];
+    log.take();
+    get_pool_by_sign(pool.sign()).for_each(|node: &mut Node| {
+        log.push(format!("visit {}", node.number));
+        second.discard();
+        node.discard_if(true);
+    });
+    assert_eq!(log.take(), ["visit 1", "2", "1"]);
+}
+
+#[test]
+fn discarding_an_idle_node_changes_no_other_s_turn_to_be_trimmed() {
+    for (discarded, trimmed) in [(0, "1"), (1, "0"), (2, "0 1"), (3, "0 1")] {
+        let log = Log::default();
+        let pool = nodes(&log).build();
+        let (view, all) = (get_pool_by_sign(pool.sign()), [(); 4].map(|()| pool.get()));
+        all[..2].iter().for_each(|node| _ = node.release());
+        view.trim_unused();
+        all[2..].iter().for_each(|node| _ = node.release());
+        all[discarded].discard();
+        log.take();
+        view.trim_unused();
+        assert_eq!((log.take().join(" "), pool.stats().peak_in_use), (trimmed.into(), 4));
+    }
+}

@@ -338,3 +338,15 @@ fn a_visit_leaves_no_trait_over_its_cap() {
         assert_eq!(nodes.stats().idle, 3);
     }
 }
+
+#[test]
+fn an_upcast_from_a_trait_counts_for_its_classes_even_when_the_node_is_gone() {
+    trait Boss: Drawn {}
+    impl Boss for Orc {}
+    let sign = sign();
+    recover(&sign, Shared::<Orc>::default());
+    let gone = upcast!(Shared::<Orc>::default() => dyn Boss).downgrade();
+    assert!(get_item::<dyn Drawn>(&sign).is_none());
+    upcast!(gone => dyn Drawn);
+    assert!(get_item::<dyn Drawn>(&sign).is_some());
+}

@@ -90,6 +90,7 @@ impl Dealer<Numbers> {
 
     fn counts(&self) -> Counts {
         let pool = self.lock();
+        assert_eq!(pool.deck.dealt, 0, "a recall should bring all of the room back");
         let (idle, in_use, books) = (pool.idle(), pool.in_use(), &pool.books);
         let (cap, peak, unneeded, hits) =
             (books.cap, books.peak, books.unneeded, books.history.hits);
@@ -174,6 +175,41 @@ mod in_turn {
                 Dealer::with(Counts { cap: 9_000, idle: 5_000, peak, ..Counts::default() });
             dealer.meet();
             assert!(served_by_hand(&dealer, &calls) > 3_900, "with a peak of {peak}");
+        }
+    }
+
+    /// Has 5,000 idle items, of which `spare` can be taken without a new peak.
+    fn with_spare(spare: usize) -> Dealer<Numbers> {
+        Dealer::with(Counts { cap: usize::MAX, idle: 5_000, peak: spare, ..Counts::default() })
+    }
+
+    #[test]
+    fn a_pool_that_must_see_every_call_deals_nothing() {
+        let reasons: [fn(&mut Pool<Numbers>); 2] = [Pool::watch, |it| it.books.is_weighed = true];
+        for reason in reasons {
+            let dealer = with_spare(9);
+            dealer.meet();
+            reason(&mut dealer.lock());
+            assert!(matches!(dealer.enter(Want::Item), Held::Deck(_)));
+        }
+    }
+
+    #[test]
+    fn a_pool_with_keep_if_sets_each_record_itself() {
+        let dealer = with_spare(0);
+        dealer.meet();
+        dealer.lock().books.has_keep_if = true;
+        assert!(matches!(dealer.enter(Want::Item), Held::Deck(_)));
+    }
+
+    #[test]
+    fn a_hand_is_bounded_and_keeps_its_items_while_the_pool_has_spare_ones() {
+        let dealer = with_spare(5_000);
+        dealer.meet();
+        for seat in [0, 1, 0] {
+            seat::move_to(seat);
+            let mut held = dealer.enter(Want::Item);
+            assert_eq!((held.stack().items.len(), held.stack().limit as usize), (HAND / 2, HAND));
         }
     }
 
