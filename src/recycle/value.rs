@@ -25,8 +25,6 @@ pub struct Recycled<T: Reset + Send + 'static> {
     /// The bytes of storage that it got without asking, which count towards the type's bound.
     lent: u32,
     seal: Option<Seal>,
-    /// Whether it was taken under a sign that the user named.
-    is_named: bool,
     /// Only a value from a pool needs it, since no other has hooks.
     tripwire: Tripwire,
 }
@@ -48,12 +46,12 @@ impl<T: Reset + Send + 'static> Recycled<T> {
             value.reset();
         }
         let (seal, held) = (Seal::of(&value), Held::Inline(value));
-        Self { held, lent: lent as u32, seal, is_named: false, tripwire: Tripwire::ARMED }
+        Self { held, lent: lent as u32, seal, tripwire: Tripwire::ARMED }
     }
 
-    fn pooled((item, lent): (Pooled<T>, usize), is_named: bool) -> Self {
+    fn pooled((item, lent): (Pooled<T>, usize)) -> Self {
         let (seal, held) = (Seal::of(&*item), Held::Pooled(item));
-        Self { held, lent: lent as u32, seal, is_named, tripwire: Tripwire::from_now() }
+        Self { held, lent: lent as u32, seal, tripwire: Tripwire::from_now() }
     }
 
     #[cold]
@@ -63,7 +61,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
         T: Default,
     {
         let mut this = if lists::is_tended::<T>() {
-            Self::pooled(pooled::take(ByClass, bytes), false)
+            Self::pooled(pooled::take(ByClass, bytes))
         } else {
             let found = with_lists(|lists: &mut Lists<T>| lists.pop(bytes));
             Self::taken(found.flatten().unwrap_or_default())
@@ -138,7 +136,7 @@ impl<T: Reset + Send + 'static> Recycled<T> {
     where
         T: Default,
     {
-        Self::pooled(pooled::take(BySign(sign.as_ref()), 0), true)
+        Self::pooled(pooled::take(BySign(sign.as_ref()), 0))
     }
 
     /// Takes the value out for good. The pool stops counting it, without calling it dropped. A
@@ -181,7 +179,7 @@ impl<T: Reset + Clone + Default + Send + 'static> Clone for Recycled<T> {
     #[cfg_attr(feature = "track-sites", track_caller)]
     fn clone(&self) -> Self {
         let sign = match &self.held {
-            Held::Pooled(item) if self.is_named => Pooled::pool_sign(item).sign,
+            Held::Pooled(item) => Pooled::pool_sign(item).sign,
             _ => None,
         };
         let mut copy = match (sign, T::laya_pool_storage()) {
@@ -211,7 +209,7 @@ impl<T: Reset + Send + 'static> From<T> for Recycled<T> {
     #[inline]
     fn from(value: T) -> Self {
         let held = Held::Inline(value);
-        Self { held, lent: 0, seal: None, is_named: false, tripwire: Tripwire::ARMED }
+        Self { held, lent: 0, seal: None, tripwire: Tripwire::ARMED }
     }
 }
 
