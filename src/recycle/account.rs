@@ -127,3 +127,26 @@ fn outdate_lists(sign: Option<&str>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_size_above_the_small_one_ends_before_a_power_of_two() {
+        let index = |bytes| Size::of(bytes).map(Size::index);
+        let bytes = [SMALL, SMALL + 1, 2 * SMALL - 1, 2 * SMALL, BOUND - 1, BOUND];
+        assert_eq!(bytes.map(index), [Some(0), Some(1), Some(1), Some(2), Some(13), None]);
+    }
+
+    #[test]
+    fn a_set_has_the_sizes_that_were_added_and_not_removed() {
+        let (set, all) = (Sizes::default(), [1, 2, 3].map(Size::at));
+        all.into_iter().for_each(|size| set.add(size));
+        set.remove(all[1]);
+        assert_eq!(all.map(|size| set.has(size)), [true, false, true]);
+        set.remove_all_but(all[2]);
+        assert_eq!(all.map(|size| set.has(size)), [false, false, true]);
+        assert_eq!(all.map(|size| set.has_other_than(size)), [true, true, false]);
+    }
+}

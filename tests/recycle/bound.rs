@@ -154,3 +154,64 @@ fn a_value_that_claims_any_weight_is_freed() {
         assert_eq!(take().0, 0);
     }
 }
+
+#[test]
+fn storage_that_was_lent_and_then_freed_no_longer_counts() {
+    let _alone = alone();
+    for _ in 0..12_000 {
+        drop(Bytes::with_capacity(4_000));
+        Bytes::new().shrink_to_fit();
+    }
+    assert_eq!(burst(|_| Bytes::with_capacity(MB)) / MB as isize, 31);
+}
+
+#[test]
+fn a_value_s_own_size_counts_too() {
+    struct Block(#[expect(dead_code, reason = "it takes up room")] [u8; 8 << 10]);
+    impl Default for Block {
+        fn default() -> Self {
+            Self([0; 8 << 10])
+        }
+    }
+    impl laya_pool::recycle::Reset for Block {
+        fn reset(&mut self) {}
+        fn heap_bytes(&self) -> usize {
+            0
+        }
+    }
+    let _alone = alone();
+    let take = |_| Recycled::<Block>::take("blocks");
+    let kept = growth(|| drop((0..5_000).map(take).collect::<Vec<_>>()));
+    assert!((BOUND / 2..BOUND + NOISE).contains(&kept), "{kept}");
+}
+
+#[test]
+fn values_that_were_pre_warmed_are_handed_out_past_the_bound_and_never_count() {
+    let _alone = alone();
+    prewarm("asked", 1, || Vec::<u8>::with_capacity(40 * MB));
+    let asked = Bytes::take("asked");
+    assert_free_once_warm(|| Bytes::take("other").push(1));
+    drop(asked);
+
+    // A plain recover does not look at the bound.
+    (0..40).for_each(|_| _ = laya_pool::recover("full", Box::new(Vec::<u8>::with_capacity(MB))));
+    let taken = ["full", "full", "asked"].map(Bytes::take);
+    assert_eq!(taken.each_ref().map(|it| it.capacity()), [MB, 0, 40 * MB]);
+}
+
+#[test]
+fn a_value_over_the_bound_gets_the_destroy_hook_even_if_that_drops_another() {
+    static DESTROYED: AtomicUsize = AtomicUsize::new(0);
+    let _alone = alone();
+    let drop_one = || Bytes::take("huge").reserve(40 * MB);
+    let hook = move |_: &mut Vec<u8>| {
+        assert_eq!(DESTROYED.fetch_add(1, Relaxed), 0);
+        drop_one();
+    };
+    let builder = || Pool::builder("huge", Vec::<u8>::new);
+    builder().on_destroy(hook).build();
+    drop_one();
+    assert_eq!(DESTROYED.load(Relaxed), 1);
+    // The hook must not run again when the test cleans up.
+    builder().on_destroy(|_| ()).build();
+}

@@ -181,3 +181,40 @@ fn a_class_that_is_pre_warmed_or_configured_keeps_and_hands_out_any_size() {
     Recycled::<String>::new().reserve(MB);
     assert!(Recycled::<String>::new().capacity() >= MB);
 }
+
+#[test]
+fn a_value_without_storage_does_not_bury_one_that_has_some() {
+    let _alone = alone();
+    drop([Bytes::with_capacity(100), Bytes::new(), Bytes::new()]);
+    assert_eq!(Bytes::new().capacity(), 100);
+}
+
+#[test]
+fn a_value_that_is_kept_for_good_gives_up_the_storage_that_it_neither_asked_for_nor_uses() {
+    let _alone = alone();
+    for (len, capacity) in [(0, 10), (49, 49), (50, 100), (99, 100)] {
+        drop(Recycled::<Vec<u32>>::with_capacity(100));
+        let mut numbers = Recycled::<Vec<u32>>::with_capacity(10);
+        numbers.resize(len, 0);
+        assert_eq!(Recycled::into_inner(numbers).capacity(), capacity);
+    }
+}
+
+#[test]
+fn a_table_weighs_what_it_allocates() {
+    let mut map = HashMap::<u32, u32>::new();
+    let bytes = allocated(|| map.reserve(1_000)).bytes as usize;
+    assert!(laya_pool::recycle::Reset::heap_bytes(&map).abs_diff(bytes) < 64);
+}
+
+#[test]
+fn only_a_pool_of_the_class_itself_takes_its_values_over() {
+    let (_alone, sign) = (alone(), class_sign::<Vec<u8>>("bytes"));
+    drop(Bytes::with_capacity(MB));
+    prewarm(sign, 1, String::new);
+    laya_pool::shared::prewarm(sign, 1, laya_pool::Shared::<Vec<u8>>::default);
+    let out = Bytes::with_capacity(MB);
+    assert_eq!(stats(sign).in_use, 0);
+    drop(out);
+    assert!(growth(|| _ = prewarm(sign, 1, Vec::<u8>::new)) < NOISE - MB as isize);
+}

@@ -19,12 +19,16 @@ fn class_sign<T: 'static>() -> String {
 fn elements_go_at_the_drop_and_the_storage_is_reused() {
     let _alone = alone();
     let (sign, element) = (sign(), Arc::new(()));
-    let mut first = Recycled::<Vec<Arc<()>>>::take(&sign);
-    first.push(element.clone());
-    let storage = first.as_ptr();
-    drop(first);
-    assert_eq!(Arc::strong_count(&element), 1);
-    assert_eq!(Recycled::<Vec<Arc<()>>>::take(&sign).as_ptr(), storage);
+    let takes: [&dyn Fn() -> Recycled<Vec<Arc<()>>>; 2] =
+        [&Recycled::new, &|| Recycled::take(&sign)];
+    for take in takes.into_iter().flat_map(|take| [take; 3]) {
+        let mut first = take();
+        first.push(element.clone());
+        let storage = first.as_ptr();
+        drop(first);
+        assert_eq!(Arc::strong_count(&element), 1);
+        assert_eq!(take().as_ptr(), storage);
+    }
 }
 
 #[test]
@@ -176,6 +180,41 @@ fn a_value_that_is_dropped_during_a_panic_gets_the_destroy_hook() {
     Pool::builder(&sign, String::new).on_destroy(destroyed.hook()).build();
     panic_of(|| Some(Recycled::<String>::take(&sign)).inspect(|_| fail("with a text in hand")));
     assert_eq!((destroyed.get(), counts(&sign)), (1, (0, 0)));
+    panic_of(|| Some(Recycled::<String>::from("text")).inspect(|_| fail("with a text in hand")));
+    assert_eq!(Recycled::<String>::new().capacity(), 0);
+}
+
+#[test]
+fn a_destroy_hook_that_uses_its_own_type_during_a_panic_ends() {
+    let (_alone, destroyed) = (alone(), Counter::default());
+    let counter = destroyed.clone();
+    let hook = move |_: &mut String| {
+        counter.bump();
+        Recycled::<String>::new().push('a');
+    };
+    Pool::builder(class_sign::<String>(), String::new).on_destroy(hook).build();
+    panic_of(|| Some(Recycled::<String>::new()).inspect(|_| fail("with a text in hand")));
+    assert_eq!(destroyed.get(), 1);
+}
+
+#[test]
+fn a_build_reaches_a_thread_that_has_values_at_hand() {
+    let (_alone, sign) = (alone(), class_sign::<String>());
+    Recycled::<String>::new().push('a');
+    elsewhere(|| Pool::builder(&sign, String::new).on_take(|text| text.push('>')).build());
+    assert_eq!(Recycled::<String>::new(), ">");
+}
+
+#[test]
+fn it_compares_borrows_and_resets_as_its_value_does() {
+    let _alone = alone();
+    let [mut one, two] = ["1", "2"].map(Recycled::<Vec<u8>>::from);
+    assert!(one != two && one != two.to_vec() && one < two);
+    assert!(HashSet::from([two.clone()]).contains(&b"2"[..]));
+    assert_eq!(format!("{:?}", two.into_iter()), "IntoIter([50])");
+    one.reserve_exact(8);
+    Reset::reset(&mut one);
+    assert_eq!((one.len(), Reset::heap_bytes(&one)), (0, 9));
 }
 
 #[test]
@@ -264,6 +303,15 @@ fn a_maps_hash_keys_pass_to_no_map_that_a_plain_one_would_not_share_them_with() 
         source.insert(1, 1);
         drop(copy(&source, take()));
         assert!([take(), take()].iter().all(|next| keys(next) != keys(&source)));
+    }
+    // It is the copy that lives on here.
+    for (take, copy) in takes.into_iter().flat_map(|take| [(take, copies[0]), (take, copies[1])]) {
+        take().insert(1, 1);
+        let (mut source, other) = (take(), take());
+        source.insert(1, 1);
+        let copy = copy(&source, other);
+        drop(source);
+        assert!([take(), take()].iter().all(|next| keys(next) != keys(&copy)));
     }
 }
 
