@@ -185,7 +185,6 @@ impl<K: Kind> Pool<K> {
         } else {
             into.extend(self.stack.items.drain(range));
         }
-        self.stack.low = self.idle();
     }
 
     /// Takes out one idle item, which then counts nowhere.
@@ -193,7 +192,6 @@ impl<K: Kind> Pool<K> {
         self.forget_places(at..at + 1);
         self.books.unneeded -= usize::from(at < self.books.unneeded);
         self.books.total -= 1;
-        self.stack.low = self.idle() - 1;
         self.stack.items.remove(at)
     }
 

@@ -68,7 +68,7 @@ impl Trim {
         let (batch, mut evicted) = (BATCH.max(pile.idle / MOST_BATCHES), Evicted::default());
         // It is fixed at the start, so that a hook which refills the pool cannot keep this going.
         let mut left = pile.idle;
-        while left > 0 && self.excess() > 0 {
+        while self.excess() > 0 {
             each_pool(Some(&pile.sign), |pool| {
                 if PoolId::of(pool) == pile.id {
                     self.evict(pool, age, batch.min(left), &mut evicted);
@@ -89,10 +89,6 @@ impl Trim {
         books.history.cleared += count as u64;
         pool.evict(0..count, evicted);
         self.weigh(pool);
-        // Shrinking copies the items that stay, so it waits until they are few.
-        if count > 0 && idle - count <= BATCH {
-            pool.shrink(idle - count);
-        }
     }
 }
 
@@ -113,7 +109,7 @@ pub fn trim_to(budget: usize) -> usize {
         }
         destroyed
     });
-    // The lists of pools whose items are in use, or were dropped, can be large too.
+    // The lists can be large too, even those of pools whose items are in use or were dropped.
     each_pool(None, |pool| trim.total += pool.list_bytes() as u128);
     if trim.excess() > 0 {
         each_pool(None, |pool| pool.shrink(pool.idle()));
