@@ -246,7 +246,7 @@ fn a_reset_of_all_counts_forgets_the_misses_of_unknown_signs_too() {
 }
 
 #[test]
-fn a_take_from_beneath_a_borrowed_node_leaves_the_weights_of_the_others() {
+fn a_take_or_a_discard_from_beneath_leaves_the_weights_of_the_others() {
     let _alone = alone();
     fill(&[1, 10]);
     let top = Shared::new(Vec::<u8>::with_capacity(100));
@@ -254,6 +254,10 @@ fn a_take_from_beneath_a_borrowed_node_leaves_the_weights_of_the_others() {
     let _looking = top.borrow();
     let taken = shared::get_item::<Vec<u8>>("shared").unwrap();
     assert_eq!((taken.borrow().capacity(), idle_bytes()), (10, 11 + 101 + 4 * OWN));
+    recover("shared", &taken);
+    recover("shared", Shared::new(Vec::<u8>::with_capacity(1_000)));
+    taken.discard();
+    assert_eq!(idle_bytes(), 11 + 1_101 + 5 * OWN);
 }
 
 #[test]

@@ -108,8 +108,17 @@ fn a_name_is_stored_once_and_freed_with_its_sign() {
 #[test]
 fn truncating_returns_the_backing_storage_too() {
     let _alone = alone();
-    let ways: [fn(SignPool) -> usize; 3] =
-        [|pool| pool.truncate(10), |pool| pool.retain(|_: &u64| false), |_| trim_to_bytes(80)];
+    let ways: [fn(SignPool) -> usize; 5] = [
+        |pool| pool.truncate(10),
+        |pool| pool.retain(|_: &u64| false),
+        |pool| pool.trim_unused() + pool.trim_unused(),
+        |_| trim_to_bytes(80),
+        |pool| {
+            let _in_use: Vec<_> = (0..90_000).map(|_| get_item::<u64>("peak")).collect();
+            pool.truncate(10)
+        },
+    ];
+    Pool::builder("peak", || 0_u64).weigh(|_| 1).build();
     for way in ways {
         let kept = growth(|| {
             prewarm("peak", 100_000, || 0_u64);
@@ -118,6 +127,18 @@ fn truncating_returns_the_backing_storage_too() {
         });
         assert!(kept < NOISE, "{kept}");
     }
+}
+
+#[test]
+fn only_a_clear_frees_the_storage_that_the_items_in_use_will_need() {
+    let (_alone, pool) = (alone(), Pool::builder("busy", || 0_u64).build());
+    let (view, mut items) = (get_pool_by_sign("busy"), Vec::new());
+    pool.get_many(100_000, &mut items);
+    pool.recover_many(&mut items);
+    pool.get_many(99_990, &mut items);
+    assert!(growth(|| _ = [view.truncate(10), view.truncate(99), view.trim_unused()]) > -NOISE);
+    pool.get_many(10, &mut items);
+    assert!(growth(|| _ = view.clear()) < -10 * NOISE);
 }
 
 #[test]
@@ -148,15 +169,17 @@ fn a_trim_that_drops_nothing_allocates_nothing() {
 }
 
 #[test]
-fn a_trim_to_no_bytes_frees_the_lists_of_pools_that_have_no_idle_item() {
+fn a_trim_to_bytes_frees_the_lists_of_pools_that_have_no_idle_item() {
     let _alone = alone();
-    let kept = growth(|| {
-        prewarm("peak", 100_000, || 0_u64);
-        shared::prewarm("peak", 100_000, || Shared::new(0_u64));
-        while get_item::<u64>("peak").is_some() && shared::get_item::<u64>("peak").is_some() {}
-        trim_to_bytes(0);
-    });
-    assert!(kept < NOISE, "{kept}");
+    for budget in [0, 1 << 20] {
+        let kept = growth(|| {
+            prewarm("peak", 100_000, || 0_u64);
+            shared::prewarm("peak", 100_000, || Shared::new(0_u64));
+            while get_item::<u64>("peak").is_some() && shared::get_item::<u64>("peak").is_some() {}
+            trim_to_bytes(budget);
+        });
+        assert!(kept < NOISE, "{kept}");
+    }
 }
 
 #[test]

@@ -335,3 +335,12 @@ fn reading_a_large_value_allocates_no_more_than_for_the_plain_type() {
     assert!(times::<Recycled<Vec<u32>>, _>(sized) <= times::<Vec<u32>, _>(sized));
     assert!(times::<Recycled<Vec<u32>>, _>(open) <= times::<Vec<u32>, _>(open));
 }
+
+#[test]
+fn the_report_remarks_on_values_only_once_their_pool_is_built() {
+    let (_alone, sign) = (alone(), sign());
+    let _kept = [(); 100].map(|()| Recycled::<String>::take(&sign));
+    assert_eq!(kinds_of(&[&sign]), []);
+    Pool::builder(&sign, String::new).build();
+    assert_eq!(kinds_of(&[&sign]), [laya_pool::RemarkKind::NeverRecovered]);
+}

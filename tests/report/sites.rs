@@ -57,6 +57,17 @@ for_both_kinds! {
     }
 
     #[test]
+    fn a_leak_does_not_name_a_line_whose_items_came_back() {
+        let (_alone, pool) = (alone(), numbered(&sign()).build());
+        let wave = || [(); 40].map(|()| pool.get()).map(release);
+        let (leak, line) = (|| [(); 10].map(|()| pool.get()), line!());
+        let _leaked: Vec<_> = (0..200).map(|_| (leak(), wave())).collect();
+        let (remarks, site) = (remarks(pool.sign()), format!("Taken at {}:{line} (2000).", file!()));
+        assert!(remarks.contains("never recovered"));
+        assert_eq!(remarks.contains(&site), cfg!(feature = "track-sites"), "{remarks}");
+    }
+
+    #[test]
     fn an_item_is_blamed_on_its_latest_take() {
         let _alone = alone();
         let sign = &sign();

@@ -146,6 +146,14 @@ for_both_kinds! {
     }
 
     #[test]
+    fn items_that_were_pre_warmed_before_or_during_a_visit_get_no_late_recover_hook() {
+        let (pool, calls) = (numbered(&sign()).initial_size(1).build(), Counter::default());
+        laya_pool::get_pool_by_sign(pool.sign()).for_each(|_: &mut usize| _ = pool.prewarm(3));
+        numbered(pool.sign()).on_recover(calls.hook()).build();
+        assert!(calls.get() == 0 && pool.stats().idle >= 3);
+    }
+
+    #[test]
     fn an_item_on_its_way_in_gets_a_recover_hook_that_is_added_meanwhile() {
         let (sign, calls) = (sign(), Counter::default());
         let own = sign.clone();
