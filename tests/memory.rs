@@ -198,6 +198,14 @@ fn private_pools_that_come_and_go_leave_memory_flat() {
 }
 
 #[test]
+fn plans_that_come_and_go_leave_memory_flat() {
+    let _alone = alone();
+    let load = |_| _ = Prewarm::new().owned("planned", 1, || 0_u8).run();
+    let kept = growth(|| (0..5_000).for_each(load));
+    assert!(kept < NOISE, "{kept}");
+}
+
+#[test]
 fn threads_that_come_and_go_leave_nothing_behind() {
     let _alone = alone();
     let life = || {
