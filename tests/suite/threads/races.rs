@@ -74,3 +74,14 @@ fn a_read_that_races_with_a_removal_does_not_bring_the_sign_back() {
     };
     beside(|| drop(get_item::<u16>(&sign)), removals);
 }
+
+#[test]
+fn an_item_that_is_refused_is_not_kept_however_many_threads_share_the_pool() {
+    let pool = laya_pool::Pool::builder(sign(), || true).keep_if(|&is_sound| is_sound).build();
+    on_all_threads(|| {
+        for is_sound in (0..20_000).map(|trip| trip % 8 != 0) {
+            let outcome = pool.recover(pool.get_with(|item| *item = is_sound));
+            assert_eq!(outcome == laya_pool::Recovered::Kept, is_sound);
+        }
+    });
+}
