@@ -17,8 +17,8 @@ export CARGO_PROFILE_DEV_DEBUG=false
 # Takes a platform's name, and the arguments of its `cargo test`.
 run_tests() {
   local log=$CARGO_TARGET_DIR/$1.log count test=(cargo test --locked --no-fail-fast "${@:2}")
-  # The memory tests make millions of calls, and do not depend on the size of a frame.
-  { "${test[@]}" --test suite --test model --test report && "${test[@]}" --test memory --test bytes --test recycle --config profile.dev.package.laya-pool.opt-level=1; } \
+  # All but the suite make millions of calls, and do not depend on the size of a frame.
+  { "${test[@]}" --test suite && "${test[@]}" --test model --test report --test memory --test bytes --test recycle --config profile.dev.package.laya-pool.opt-level=1; } \
     >"$log" 2>&1 || { grep -v '\.\.\. ok' "$log" && exit 1; }
   count=$(awk '/^test result: ok/ { sum += $4 } END { print sum + 0 }' "$log")
   echo "$1: $count tests passed"
