@@ -18,7 +18,7 @@ export CARGO_PROFILE_DEV_DEBUG=false
 run_tests() {
   local log=$CARGO_TARGET_DIR/$1.log count test=(cargo test --locked --no-fail-fast "${@:2}")
   # All but the suite make millions of calls, and do not depend on the size of a frame.
-  { "${test[@]}" --test suite && "${test[@]}" --test model --test report --test memory --test bytes --test recycle --config profile.dev.package.laya-pool.opt-level=1; } \
+  { "${test[@]}" --test suite && "${test[@]}" --test model --test report --test memory --test bytes --config profile.dev.package.laya-pool.opt-level=1; } \
     >"$log" 2>&1 || { grep -v '\.\.\. ok' "$log" && exit 1; }
   count=$(awk '/^test result: ok/ { sum += $4 } END { print sum + 0 }' "$log")
   echo "$1: $count tests passed"

@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 checkout=$PWD
-RELEASE=dec51f5
+RELEASE=be4a9ca
 export CARGO_TARGET_DIR=$checkout/target/released CARGO_PROFILE_DEV_DEBUG=false
 
 rm -rf "${CARGO_TARGET_DIR:?}/$RELEASE"
@@ -33,6 +33,9 @@ git -C "$checkout" show "$RELEASE:Cargo.toml" |
 while read -r file; do
   sed -nE 's,^ *//[/!] ?,,p' "$file" >"$file.md"
 done < <(find src -name '*.rs')
+# The module `recycle` is gone, so the examples that use it are left out.
+rm -r src/recycle
+find README.md src -name '*.md' -exec perl -0pi -e 's/^```.*?^```$/$& =~ m{\brecycle::} ? "" : $&/gmse' {} +
 find README.md src -name '*.md' -size +0 | sort |
   awk '{ printf "#[doc = include_str!(\"%s\")]\npub mod page_%d {}\n", $0, NR }' >docs.rs
 

@@ -42,7 +42,6 @@
 //! |---|---|
 //! | items with many handles, that recover themselves or are not `Send` | [`shared`] |
 //! | a limit on idle items, code that resets them, or a pool of your own | [`Pool`] |
-//! | vectors and strings that are reused, in any struct | [`recycle`] |
 //! | an item that goes back by itself when it is dropped | [`Guard`] |
 //! | pools filled during a load screen | [`prewarm()`], [`Prewarm`] |
 //! | memory back from quiet pools, or at once | [`trim_unused`], [`trim_to_bytes`] |
@@ -72,7 +71,6 @@ mod item;
 mod panics;
 mod poolable;
 mod prewarm;
-pub mod recycle;
 mod report;
 pub mod shared;
 mod sign_pool;
@@ -107,7 +105,6 @@ pub mod __private {
     pub use crate::engine::local::Node;
     pub use crate::item::Casts;
     pub use crate::item::upcast::Upcast;
-    pub use crate::recycle::reset::Storage;
 }
 
 #[cfg(doctest)]

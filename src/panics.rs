@@ -26,9 +26,6 @@ pub struct Tripwire {
 }
 
 impl Tripwire {
-    /// One that any panic trips.
-    pub const ARMED: Self = Self { was_unwinding: false };
-
     #[inline]
     pub fn from_now() -> Self {
         Self { was_unwinding: is_unwinding() }

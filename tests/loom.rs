@@ -338,19 +338,6 @@ fn a_take_that_races_with_a_new_recover_hook_loses_no_item() {
 }
 
 #[test]
-fn recycled_values_of_two_threads_are_all_kept_and_weighed() {
-    use recycle::Recycled;
-    // They are too large for a thread's own lists, which the model checker cannot hand over at exit.
-    const LARGE: usize = 1 << 20;
-    check_up_to(2, || {
-        let [own, other] = [(); 2].map(|()| Recycled::<Vec<u8>>::with_capacity(LARGE));
-        race(move || drop(other), || drop(own));
-        let row = &report().signs[0];
-        assert_eq!((row.stats.idle, row.idle_bytes / LARGE), (2, 2));
-    });
-}
-
-#[test]
 fn threads_that_make_a_fixed_set_together_make_no_more_and_run_no_recover_hook() {
     check_up_to(2, || {
         let build = || Pool::builder("a", || 0).initial_size(2).on_recover(|it| *it += 1).build();

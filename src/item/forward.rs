@@ -43,7 +43,6 @@ macro_rules! forward_streams {
         )*}
     };
 }
-pub(crate) use forward_streams;
 
 macro_rules! forward_all {
     ($handle:ident $($bound:ident)?) => {

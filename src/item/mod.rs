@@ -5,7 +5,7 @@ pub mod cast;
 mod casts;
 mod class;
 mod construct;
-pub mod forward;
+mod forward;
 mod guard;
 mod handle;
 mod identity;

@@ -21,7 +21,7 @@ struct Use<'a> {
 pub(super) fn revise(remarks: &mut Vec<Remark>, signs: &[(&str, Vec<Survey>)]) {
     let mut by_type = HashMap::<_, Vec<Use<'_>>, _>::with_hasher(HASHER);
     for (sign, all) in signs {
-        for one in all.iter().filter(|one| !one.is_automatic) {
+        for one in all {
             by_type
                 .entry((one.item_type.id(), one.is_shared))
                 .or_default()

@@ -16,10 +16,9 @@ const OUTSIZE_BYTES: usize = 64 * 1024;
 pub(super) fn remarks(sign: &str, all: &[Survey]) -> Vec<Remark> {
     let is_taken = all.iter().any(Survey::is_taken);
     let has_mismatch = all.iter().any(|one| one.mismatch(all).is_some());
-    let typo = all.iter().find(|one| !is_taken && one.history.adopted > 0 && !one.is_automatic);
+    let typo = all.iter().find(|one| !is_taken && one.history.adopted > 0);
     let mut found = vec![(RemarkKind::NeverTaken, typo.map(Survey::never_taken))];
-    // A `Recycled` value that has no settings cannot be used wrongly, any more than a plain one.
-    for one in all.iter().filter(|one| !one.is_automatic) {
+    for one in all {
         let mismatch = one.mismatch(all);
         let (no_tick, refused, wrong_thread) = (one.no_tick(), one.refused(), one.wrong_thread());
         let leak = one.never_recovered().filter(|_| no_tick.is_none());
@@ -154,10 +153,7 @@ impl Survey {
     fn mismatch(&self, all: &[Self]) -> Option<String> {
         let is_suspect = |other: &&Self| {
             let is_stranded = !other.is_taken() || !self.held_items();
-            !std::ptr::eq(*other, self)
-                && other.stats.idle > 0
-                && is_stranded
-                && !other.is_automatic
+            !std::ptr::eq(*other, self) && other.stats.idle > 0 && is_stranded
         };
         let others: Vec<_> = all.iter().filter(is_suspect).map(Self::type_name).collect();
         (self.stats.misses > 0 && !others.is_empty()).then(|| {

@@ -60,10 +60,6 @@ impl Survey {
 
     /// A pool that this round did not use keeps its size, however the user filled it.
     pub(super) fn size_to_save(&self) -> usize {
-        match (self.is_taken(), self.is_automatic) {
-            (true, _) => self.suggested_prewarm(),
-            (false, true) => 0,
-            (false, false) => self.loaded(),
-        }
+        if self.is_taken() { self.suggested_prewarm() } else { self.loaded() }
     }
 }

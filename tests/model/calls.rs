@@ -117,8 +117,8 @@ pub enum Op {
     CreateByClass(Type),
     PoolGet(Key, usize),
     GetIdle(Key),
-    /// Takes and drops a `Recycled` of an owned type.
-    Recycle(Key),
+    /// Takes an item of an owned type by its sign, and drops it in a guard.
+    Guarded(Key),
     /// So many spawns, with at most two live.
     Spawn(Key, usize),
     /// A round trip through a private pool with that sign as its label, which is then dropped.
@@ -272,7 +272,7 @@ pub fn op() -> impl Strategy<Value = Op> {
         1 => select(CLASSES).prop_map(CreateByClass),
         3 => (key(), 0..4_usize).prop_map(|(key, count)| PoolGet(key, count)),
         1 => key().prop_map(GetIdle),
-        2 => key_of(&[OwnedOrc, OwnedElf]).prop_map(Recycle),
+        2 => key_of(&[OwnedOrc, OwnedElf]).prop_map(Guarded),
         1 => (key(), 1..5_usize).prop_map(|(key, count)| Spawn(key, count)),
         1 => key().prop_map(Private),
         2 => select(CLASSES).prop_map(New),

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use laya_pool::recycle::{Recycled, Reset};
 use laya_pool::spawn::Spawner;
 use laya_pool::{
     Pooled, Recoverable, Recovered, Shared, SharedType, get_pool_by_sign, recover,
@@ -62,14 +61,6 @@ impl<const IS_ELF: bool> Default for Value<IS_ELF> {
     fn default() -> Self {
         spring(Factory);
         Self::new()
-    }
-}
-
-impl<const IS_ELF: bool> Reset for Value<IS_ELF> {
-    fn reset(&mut self) {}
-
-    fn heap_bytes(&self) -> usize {
-        0
     }
 }
 
@@ -406,8 +397,11 @@ impl Real {
                 let item = self.pool::<Pool<V>>(key).get_idle();
                 return self.hold(item);
             }),
-            Recycle(Key { sign, ty: OwnedOrc }) => drop(Recycled::<Value<false>>::take(name(sign))),
-            Recycle(Key { sign, .. }) => drop(Recycled::<Value<true>>::take(name(sign))),
+            Guarded(Key { sign, ty }) => {
+                with!(ty, make, { drop(Pooled::guard(get_item_by_create_fn(name(sign), make))) }, {
+                    unreachable!("only owned items have guards")
+                })
+            }
             Spawn(key, count) => with!(key.ty, make, {
                 Spawner::new(self.pool::<Pool<V>>(key)).max_live(2).spawn_many(count);
             }),

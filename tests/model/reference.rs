@@ -631,7 +631,7 @@ impl Model {
                 return self.hold(items);
             }
             GetIdle(key) => return self.get_idle(key),
-            Recycle(key) => _ = self.take(key, 1).map(|item| self.release(item)),
+            Guarded(key) => _ = self.take(key, 1).map(|item| self.release(item)),
             Spawn(key, count) => {
                 let mut live = Vec::new();
                 for _ in 0..count {

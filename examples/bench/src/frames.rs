@@ -33,18 +33,6 @@ unsafe impl Allocator for Mi {
     unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
         unsafe { MiMalloc.dealloc(block.as_ptr(), layout) }
     }
-
-    #[inline]
-    unsafe fn grow(
-        &self,
-        block: NonNull<u8>,
-        old: Layout,
-        new: Layout,
-    ) -> Result<NonNull<[u8]>, AllocError> {
-        // A vector, which is all that grows here, keeps its alignment.
-        let block = unsafe { MiMalloc.realloc(block.as_ptr(), old, new.size()) };
-        Ok(NonNull::slice_from_raw_parts(NonNull::new(block).ok_or(AllocError)?, new.size()))
-    }
 }
 
 /// A game object with `PARTS` buffers of `LEN` numbers.

@@ -4,31 +4,24 @@ mod chart;
 mod contenders;
 mod first_wave;
 mod frames;
-mod lists;
 mod measure;
-mod mixed;
 mod plans;
 mod process;
-mod rollback;
 mod round_trips;
 mod scale;
 mod spawners;
 mod waits;
 mod watching;
-mod ways;
 mod workloads;
 
 use std::error::Error;
 use std::process::Command;
 
-const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [rollback] [mixed] [ways] [watching] [plans] [spawners] [scale] [waits]";
+const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [watching] [plans] [spawners] [scale] [waits]";
 const ROUND_TRIPS: &str = "round-trips";
-const OTHER_PARTS: [(&str, fn()); 10] = [
+const OTHER_PARTS: [(&str, fn()); 7] = [
     ("first-wave", first_wave::run),
     ("frames", frames::run),
-    ("rollback", rollback::run),
-    ("mixed", mixed::run),
-    ("ways", ways::run),
     ("watching", watching::run),
     ("plans", plans::run),
     ("spawners", spawners::run),
@@ -42,11 +35,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     while let Some(arg) = args.next() {
         match arg.as_str() {
             process::SAMPLE => {
-                let is_mixed = args.next().ok_or(USAGE)? == "mixed";
-                let sample = if is_mixed { mixed::sample } else { scale::sample };
                 // The first reading of the memory itself takes some.
                 process::resident();
-                sample(args.next().ok_or(USAGE)?.parse()?).iter().for_each(|it| println!("{it}"));
+                scale::sample(args.next().ok_or(USAGE)?.parse()?).iter().for_each(|it| println!("{it}"));
                 return Ok(());
             }
             "--chart" => chart = Some(args.next().ok_or(USAGE)?),

@@ -60,13 +60,11 @@ impl<H: Hooked> Hooks<H> {
     }
 
     /// Returns what idle items must get late: the recover hooks of the types that had none in `earlier`,
-    /// and every `weigh` if a type had none of the user's.
+    /// and every `weigh` if a type had none.
     pub fn added_since(&self, earlier: Option<&Self>) -> Option<Self> {
         let is_added = |new: &Setting<H>| {
-            !earlier.into_iter().flat_map(|hooks| &hooks.settings).any(|old| {
-                let is_default_replaced = old.serial == Serial::FIRST && new.serial > Serial::FIRST;
-                old.of == new.of && old.rule.is_same_setting(&new.rule) && !is_default_replaced
-            })
+            let mut old = earlier.into_iter().flat_map(|hooks| &hooks.settings);
+            !old.any(|old| old.of == new.of && old.rule.is_same_setting(&new.rule))
         };
         let is_weigh = |it: &Setting<H>| matches!(it.rule, Rule::Weigh(_));
         let must_weigh = self.settings.iter().any(|it| is_weigh(it) && is_added(it));

@@ -12,7 +12,7 @@ use crate::engine::life::{
 };
 use crate::engine::pool::Label;
 use crate::engine::tools::{
-    AtomicSerial, Caller, ItemType, Mutex, Serial, TypeTag, notice, span, text, warn,
+    AtomicSerial, Caller, ItemType, Mutex, Serial, TypeTag, span, text, warn,
 };
 use crate::engine::whole::{Goal, clear, look, top_up};
 use crate::panics::Panics;
@@ -134,20 +134,13 @@ impl<H: Hooked> Config<H> {
 
     /// Adds this build's settings to those of its pool.
     pub fn install(&self, hold: &Hold<H>) {
-        let mut pool = hold.lock();
-        let was_tended = pool.books.is_tended();
-        pool.books.is_built = true;
         if self.private_name.is_some() {
-            pool.books.private_name.clone_from(&self.private_name);
+            hold.lock().books.private_name.clone_from(&self.private_name);
         }
-        drop(pool);
         let settings = self.settings.lock().clone();
         Panics::defer(|panics| install(hold.ptr(), &settings, panics));
         if let Some(id) = hold.lock().label().sign_id {
             self.sign_id.set(Some(id));
-        }
-        if !was_tended && !H::IS_SHARED {
-            notice::give(Some(&self.sign));
         }
     }
 
@@ -250,7 +243,7 @@ impl<H: Hooked> Config<H> {
         if own_rules.is_some()
             && live.ticket.pool().is_some_and(|it| H::recover_rules(it) == own_rules)
         {
-            return self.hooks.recover(Some(&Key::new(self, class)), live, None);
+            return self.hooks.recover(Some(&Key::new(self, class)), live);
         }
         match recover::put(live, class, None, |label| self.names(label)) {
             Ok(()) => Recovered::Kept,
@@ -261,13 +254,13 @@ impl<H: Hooked> Config<H> {
     #[cold]
     fn recover_slowly(&self, class: ItemType, Unfiled { live, rules }: Unfiled<H>) -> Recovered {
         if let Some(rules) = rules {
-            return H::rules(&rules).recover(Some(&Key::new(self, class)), live, None);
+            return H::rules(&rules).recover(Some(&Key::new(self, class)), live);
         }
         if self.refuses(live.ticket.pool()) {
             H::recover(Destination::Origin, class, live);
             return Recovered::Foreign;
         }
-        recover::try_recover(&Key::new(self, class), live, None)
+        recover::try_recover(&Key::new(self, class), live)
             .unwrap_or_else(recover::discard_without_hooks)
     }
 }

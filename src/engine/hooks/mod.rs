@@ -9,5 +9,4 @@ mod settings;
 
 pub use compiled::Hooked;
 pub use config::{Config, Draft};
-pub use install::install;
-pub use settings::{Rule, Setting};
+pub use settings::Rule;

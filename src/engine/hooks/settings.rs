@@ -50,7 +50,6 @@ impl<H: Closures> Rule<H> {
 pub struct Setting<H: Closures> {
     pub of: TypeTag,
     /// A handle installs its settings again after a removal, and by this it leaves newer ones alone.
-    /// What the crate sets by itself has `Serial::FIRST`, so that any build replaces it.
     pub serial: Serial,
     pub rule: Rule<H>,
 }

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use crate::engine::tools::{AtomicSerial, ItemType, RwLock, Serial, global, notice};
+use crate::engine::tools::{AtomicSerial, ItemType, RwLock, Serial, global};
 
 // A list will do, since a thread keeps a hint of each class's pool.
 global! { static NAMES: RwLock<Vec<(TypeId, Arc<str>)>> = RwLock::new(Vec::new()); }
@@ -22,8 +22,6 @@ pub fn register(class: ItemType, sign: &str) {
         names.retain(|(id, _)| *id != class.id());
         names.push((class.id(), sign.into()));
         VERSION.set(Some(Serial::next()));
-        drop(names);
-        notice::give(Some(sign));
     }
 }
 

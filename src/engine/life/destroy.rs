@@ -91,10 +91,6 @@ impl Evicted {
             let mut items = spare.map(|group| std::mem::take(&mut group.items)).unwrap_or_default();
             pool.take_out(range, &mut items);
             self.add(pool, items, None);
-            let surplus = pool.books.surplus_bytes(pool.idle(), item_size(pool));
-            if let Some(share) = &mut pool.books.share {
-                share.set(surplus);
-            }
         }
     }
 

@@ -10,11 +10,9 @@ pub mod registry;
 pub mod take;
 pub mod traits;
 
-pub use addresses::{ByClass, ByKnownSign, BySign, Pinned};
+pub use addresses::{ByClass, ByKnownSign, BySign};
 pub use any_pool::AnyPool;
-pub use cycle::{
-    Destination, Item, Life, Lifecycle, Make, Rules, SetUp, Step, Tidy, Unfiled, Verdict,
-};
+pub use cycle::{Destination, Item, Life, Lifecycle, Make, Rules, SetUp, Step, Unfiled, Verdict};
 pub use destroy::{Evicted, abandon, destroy, discard};
 pub use registry::{Visitor, each_pool, kinds};
 pub use traits::is_trait;

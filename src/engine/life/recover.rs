@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::addresses::{ByClass, ByKnownSign, BySign, Pinned};
-use super::cycle::{Destination, Lifecycle, Tidy, Unfiled, Verdict};
+use super::cycle::{Destination, Lifecycle, Unfiled, Verdict};
 use super::destroy::discard;
 use super::traits;
 use crate::engine::home::{Entered, Key, Live, Want};
@@ -59,18 +59,16 @@ pub fn recover_slowly<H: Lifecycle>(
     let origin = live.ticket.pool().cloned();
     if let (Some(rules), Some(origin)) = (rules, &origin) {
         let origin = Pinned::<H>(origin.clone());
-        return H::rules(&rules).recover(Some(&Key::new(&origin, item_type)), live, None);
+        return H::rules(&rules).recover(Some(&Key::new(&origin, item_type)), live);
     }
     let outcome = match (to, origin) {
-        (Destination::Sign(sign), _) => {
-            try_recover(&Key::new(&BySign(sign), item_type), live, None)
-        }
-        (Destination::Origin, Some(origin)) => Ok(recover_to_pool(origin, item_type, live, None)),
+        (Destination::Sign(sign), _) => try_recover(&Key::new(&BySign(sign), item_type), live),
+        (Destination::Origin, Some(origin)) => Ok(recover_to_pool(origin, item_type, live)),
         (Destination::Origin, None) => Err(live),
         (Destination::OriginOrClass, Some(origin)) if !is_removed_and_public::<H>(&origin) => {
-            Ok(recover_to_pool(origin, item_type, live, None))
+            Ok(recover_to_pool(origin, item_type, live))
         }
-        (Destination::OriginOrClass, _) => try_recover(&Key::new(&ByClass, item_type), live, None),
+        (Destination::OriginOrClass, _) => try_recover(&Key::new(&ByClass, item_type), live),
     };
     outcome.unwrap_or_else(discard_without_hooks)
 }
@@ -87,39 +85,28 @@ pub fn discard_without_hooks<H: Lifecycle>(live: Live<H>) -> Recovered {
 
 /// Recovers an item to a pool that its ticket or a hold keeps. If that was removed, the item gets its
 /// recover and destroy hooks.
-pub fn recover_to_pool<H: Lifecycle>(
-    ptr: H::Ptr,
-    item_type: ItemType,
-    live: Live<H>,
-    tidy: Tidy<H>,
-) -> Recovered {
+pub fn recover_to_pool<H: Lifecycle>(ptr: H::Ptr, item_type: ItemType, live: Live<H>) -> Recovered {
     let pinned = Pinned(ptr);
-    try_recover(&Key::new(&pinned, item_type), live, tidy).unwrap_or_else(|live| {
+    try_recover(&Key::new(&pinned, item_type), live).unwrap_or_else(|live| {
         H::file(&live.item, &pinned.0);
         let pool = H::lock(&pinned.0);
         let (sign, rules) = (pool.label().sign(), pool.stack.rules.clone());
         drop(pool);
         match (sign, rules) {
             // The pool is there, but the item's type has changed.
-            (Some(sign), _) => try_recover(&Key::new(&ByKnownSign(&sign), item_type), live, tidy)
+            (Some(sign), _) => try_recover(&Key::new(&ByKnownSign(&sign), item_type), live)
                 .unwrap_or_else(discard_without_hooks),
-            (None, Some(rules)) => H::rules(&rules).recover(None, live, tidy),
+            (None, Some(rules)) => H::rules(&rules).recover(None, live),
             (None, None) => discard_without_hooks(live),
         }
     })
 }
 
 /// Recovers an item from anywhere, with its hooks. It hands the item back if the key leads to no pool.
-pub fn try_recover<H: Lifecycle>(
-    key: &Key<'_, H>,
-    live: Live<H>,
-    tidy: Tidy<H>,
-) -> Result<Recovered, Live<H>> {
+pub fn try_recover<H: Lifecycle>(key: &Key<'_, H>, live: Live<H>) -> Result<Recovered, Live<H>> {
     match file(key, live, None, Verdict::Accept(0)) {
         Ok(outcome) => Ok(outcome),
-        Err(Unfiled { live, rules: Some(rules) }) => {
-            Ok(H::rules(&rules).recover(Some(key), live, tidy))
-        }
+        Err(Unfiled { live, rules: Some(rules) }) => Ok(H::rules(&rules).recover(Some(key), live)),
         Err(Unfiled { live, rules: None }) => Err(live),
     }
 }

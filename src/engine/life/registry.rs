@@ -189,5 +189,4 @@ pub fn close<H: Lifecycle>(ptr: &H::Ptr, into: &mut Evicted) {
     *pool.label_mut() = Label::blank();
     // A class's hooks point to its traits' pools, so this list would close a circle.
     pool.classes = Vec::new();
-    pool.books.share = None;
 }

@@ -82,7 +82,7 @@ pub fn tick(dt: Duration) {
     while let Some(Delayed { item, to }) = with_timers(|timers| timers.pop_due(tick)).flatten() {
         let marker = item.marker();
         marker.timer.set(None);
-        recover::recover_to_pool(to.ptr().clone(), marker.class.item_type, marker.end(), None);
+        recover::recover_to_pool(to.ptr().clone(), marker.class.item_type, marker.end());
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::history::{History, Load};
 use super::weights::Weights;
-use crate::engine::tools::{ItemType, Share, Site};
+use crate::engine::tools::{ItemType, Site};
 
 pub struct Books {
     pub item_type: ItemType,
@@ -31,18 +31,12 @@ pub struct Books {
     /// The timers that wait to recover an item here.
     pub scheduled: usize,
 
-    /// The largest count that a pre-warm has asked for.
-    pub largest_prewarm: usize,
     /// What the last plan asked for. A clear forgets it.
     pub load: Option<Load>,
-    pub is_built: bool,
     pub has_keep_if: bool,
     pub is_weighed: bool,
 
     pub weights: Weights,
-    /// Where the pool's `surplus_bytes` count towards a bound. Whoever sets it keeps it up to date
-    /// over its own takes and recovers, and the pool does over clears and trims.
-    pub share: Option<Share>,
     pub sites: Vec<Site>,
     pub history: History,
 }
@@ -62,37 +56,18 @@ impl Books {
             away: 0,
             holds: 0,
             scheduled: 0,
-            largest_prewarm: 0,
             load: None,
-            is_built: false,
             has_keep_if: false,
             is_weighed: false,
             weights: Weights::default(),
-            share: None,
             sites: Vec::new(),
             history: History::default(),
         }
-    }
-
-    /// Tells whether the user has pre-warmed or built the pool.
-    pub fn is_tended(&self) -> bool {
-        self.is_built || self.largest_prewarm > 0
-    }
-
-    /// The most items that the user has asked the pool to keep, by a cap or by pre-warming.
-    pub fn asked_to_keep(&self) -> usize {
-        if self.cap == usize::MAX { self.largest_prewarm } else { self.cap }
     }
 
     /// The number of idle items that `trim_unused` must leave.
     pub fn kept_through_trims(&self) -> usize {
         let loaded = self.load.filter(|load| load.keeps_through_trims).map_or(0, |load| load.count);
         self.initial_size.max(loaded)
-    }
-
-    /// What the newest of `idle` items weigh, beyond those that the user has asked the pool to keep.
-    pub fn surplus_bytes(&self, idle: usize, own_size: usize) -> usize {
-        let bytes = |count| self.weights.of_oldest(count, own_size);
-        bytes(idle) - bytes(idle.min(self.asked_to_keep()))
     }
 }

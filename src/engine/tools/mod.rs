@@ -3,10 +3,8 @@
 pub mod chain;
 mod item_type;
 mod ledger;
-pub mod notice;
 pub mod seat;
 mod serial;
-mod share;
 mod site;
 pub mod span;
 #[cfg_attr(laya_pool_loom, path = "sync_loom.rs")]
@@ -18,7 +16,6 @@ pub use item_type::{ItemType, TypeTag};
 pub use ledger::Ledger;
 pub use seat::SEATS;
 pub use serial::{AtomicSerial, Serial};
-pub use share::Share;
 pub use site::{Caller, IS_TRACKING, Site, count_at};
 pub(crate) use span::span;
 pub(crate) use sync::{Mutex, MutexGuard, OnceBox, RwLock, global, per_thread};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::warmers;
 use crate::engine::life::{AnyPool, Evicted, Visitor, each_pool, kinds};
 use crate::engine::pool::refills;
-use crate::engine::tools::{TypeTag, notice, warn};
+use crate::engine::tools::{TypeTag, warn};
 use crate::panics::Panics;
 
 /// A sweep destroys at most about this many items more than there were at its start. Only hooks or
@@ -30,7 +30,6 @@ fn clear_pool(pool: &mut dyn AnyPool, evicted: &mut Evicted) {
 
 /// Has `choose` evict items from each pool of one sign or of all, and returns how many it did.
 fn let_go(sign: Option<&str>, mut choose: impl FnMut(&mut dyn AnyPool, &mut Evicted)) -> usize {
-    notice::give(sign);
     let mut evicted = Evicted::default();
     each_pool(sign, |pool| choose(pool, &mut evicted));
     evicted.finish()
@@ -81,11 +80,9 @@ pub fn trim_unused(sign: Option<&str>) -> usize {
 }
 
 pub fn remove(sign: &str) -> usize {
-    notice::give(Some(sign));
     warmers::forget(sign);
     let mut evicted = Evicted::default();
     kinds().for_each(|kind| (kind.remove)(sign, &mut evicted));
-    notice::give(Some(sign));
     evicted.finish()
 }
 
@@ -103,7 +100,6 @@ pub fn clear_all() -> usize {
 /// `pass` gets a function that visits its pools. It returns the number of items that it destroyed, and
 /// this returns their sum.
 pub fn sweep(mut pass: impl FnMut(&dyn Fn(Visitor<'_>), &mut Panics) -> usize) -> usize {
-    notice::give(None);
     let (mut most, mut destroyed) = (MOST_NEW_ITEMS, 0);
     each_pool(None, |pool| most += pool.books().total);
     let mut signs: Vec<Option<Arc<str>>> = vec![None];
@@ -119,7 +115,6 @@ pub fn sweep(mut pass: impl FnMut(&dyn Fn(Visitor<'_>), &mut Panics) -> usize) -
             };
             let mut refilled = refills::during(|| {
                 destroyed += pass(&each_watched_pool, panics);
-                panics.catch(|| notice::give(None));
             });
             refilled.sort_unstable();
             refilled.dedup();

@@ -17,8 +17,6 @@ pub struct Survey {
     pub has_keep_if: bool,
     /// Whether the items are shared, and the last thread to pre-warm the sign was another.
     pub was_warmed_elsewhere: bool,
-    /// Whether the items are `Recycled` values that the user has left to the crate.
-    pub is_automatic: bool,
     /// Whether the fewest items in use have kept rising, as they do in a leak.
     pub keeps_rising: bool,
     pub label: Option<Arc<str>>,
@@ -41,7 +39,6 @@ impl Survey {
             is_weighed: books.is_weighed,
             has_keep_if: books.has_keep_if,
             was_warmed_elsewhere,
-            is_automatic: books.share.is_some() && !books.is_tended(),
             keeps_rising: history.lows.keep_rising(history.hits + history.made, stats.in_use),
             label: books.private_name.clone(),
             max_idle: books.cap,

@@ -8,7 +8,7 @@ use super::warmers;
 use crate::engine::home::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::life::{BySign, Lifecycle, Verdict, destroy, is_trait, traits};
 use crate::engine::pool::{Load, Pool};
-use crate::engine::tools::{ItemType, Mutex, notice, span};
+use crate::engine::tools::{ItemType, Mutex, span};
 use crate::panics::Panics;
 
 /// One call makes at most this many items for a pool without a lower cap. A count past it is a
@@ -138,13 +138,8 @@ impl<H: Lifecycle> TopUp<H> {
         let (Goal::Idle(count @ 1..) | Goal::Existing(count @ 1..)) = goal else { return };
         // Otherwise the next trim would destroy the items that were idle already.
         traits::count_as_needed(&mut pool, count);
-        let (sign, was_tended) = (pool.label().sign(), pool.books.is_tended());
-        pool.books.largest_prewarm = pool.books.largest_prewarm.max(count);
-        drop(pool);
-        match sign {
-            Some(sign) if H::IS_SHARED => warmers::note(&sign),
-            Some(sign) if !was_tended => notice::give(Some(&sign)),
-            _ => {}
+        if H::IS_SHARED && pool.label().is_open() {
+            warmers::note(&pool.label().name.sign);
         }
     }
 

@@ -111,7 +111,7 @@ pub fn create_by_class<T: Default + Send + 'static>() -> Pooled<T> {
 
 /// Out of line, so that each type has one copy and not each call site.
 #[inline(never)]
-pub(crate) fn make_default<T: Default + Send + 'static>() -> Erased<Pooled<T>> {
+fn make_default<T: Default + Send + 'static>() -> Erased<Pooled<T>> {
     erase_box(Box::<T>::default())
 }
 

@@ -141,23 +141,17 @@ for_both_kinds! {
 
 #[test]
 fn a_destroy_hook_that_borrows_an_item_of_its_own_pool_during_a_panic_ends() {
-    let uses: [fn(&str); 2] = [
-        |sign| drop(laya_pool::Pooled::guard(laya_pool::get_item_by_class::<String>(sign))),
-        |sign| drop(laya_pool::recycle::Recycled::<String>::take(sign)),
-    ];
-    for borrow_one in uses {
-        let (sign, calls) = (sign(), Counter::default());
-        let (own, counter) = (sign.clone(), calls.clone());
-        let hook = move |_: &mut String| {
-            if counter.bump() < 9 {
-                borrow_one(&own);
-            }
-        };
-        let pool = laya_pool::Pool::builder(&sign, String::new).on_destroy(hook).build();
-        panic_of(|| {
-            let _half_edited = pool.get_guard();
-            fail("in the frame")
-        });
-        assert_eq!((calls.get(), counts(&sign)), (1, (1, 0)));
-    }
+    let (sign, calls) = (sign(), Counter::default());
+    let (own, counter) = (sign.clone(), calls.clone());
+    let hook = move |_: &mut String| {
+        if counter.bump() < 9 {
+            drop(laya_pool::Pooled::guard(laya_pool::get_item_by_class::<String>(&own)));
+        }
+    };
+    let pool = laya_pool::Pool::builder(&sign, String::new).on_destroy(hook).build();
+    panic_of(|| {
+        let _half_edited = pool.get_guard();
+        fail("in the frame")
+    });
+    assert_eq!((calls.get(), counts(&sign)), (1, (1, 0)));
 }

@@ -6,7 +6,6 @@ mod paths;
 mod prefabs;
 mod targets;
 mod tools;
-mod vectors;
 
 use std::process::{Command, ExitCode};
 

@@ -2,7 +2,6 @@
 
 use crate::paths::*;
 use crate::prefabs::*;
-use crate::vectors::*;
 
 pub struct Case {
     pub name: &'static str,
@@ -53,17 +52,6 @@ pub const CASES: &[Case] = &[
     release("64 prefabs, through a `Pool<dyn Trait>` with a cap", by_pool_of_trait::<100>, Some(450)),
     release("64 local pools of opool, by path in a map", opool_by_path, None),
     release("64 local pools of opool, each by its handle", opool_by_pool, None),
-    release("`Vec`: 12 numbers of known capacity", small::<Plain>, None),
-    release("`Recycled`: 12 numbers of known capacity", small::<Reused>, Some(200)),
-    release("`Vec`: wrap `vec![1; 12]`", wrapped::<Plain>, None),
-    release("`Recycled`: wrap `vec![1; 12]`", wrapped::<Reused>, Some(320)),
-    release("`Vec`: clone 12", cloned::<Plain>, None),
-    release("`Recycled`: clone 12", cloned::<Reused>, None),
-    release("`Vec`: collect 12, filter and collect", filtered::<Plain, 12>, None),
-    release("`Recycled`: collect 12, filter and collect", filtered::<Reused, 12>, None),
-    release("`Vec`: collect 1,000, filter and collect", filtered::<Plain, 1_000>, None),
-    release("`Recycled`: collect 1,000, filter and collect", filtered::<Reused, 1_000>, None),
-    release("`Recycled`: under a named sign", named, None),
     release("`get_many` and `recover_many` of 100, per item", batch, Some(180)),
     release("spawn and despawn, owned", spawner, None),
     release("spawn and despawn, shared", spawner_shared, None),
