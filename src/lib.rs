@@ -65,7 +65,6 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod engine;
-mod extract;
 pub mod guide;
 mod item;
 mod panics;

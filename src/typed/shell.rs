@@ -6,7 +6,6 @@ use crate::engine::home::{Address, Key};
 use crate::engine::hooks::Config;
 use crate::engine::life::{ByClass, ByKnownSign, BySign, Lifecycle, Make, SetUp, take};
 use crate::engine::tools::Caller;
-use crate::extract::Extract;
 use crate::item::{Erased, Handle, KindOf};
 use crate::panics::Panics;
 use crate::stats::Recovered;
@@ -141,12 +140,12 @@ pub(crate) fn recover_many<H: Handle>(
     items: &mut Vec<H>,
     mut is_taken: impl FnMut(&H) -> bool,
 ) -> usize {
-    Panics::defer(|panics| {
-        let (mut items, mut kept) = (Extract::new(items), 0);
-        while let Some(item) = items.next_if(|item| panics.catch(|| is_taken(item)) == Some(true)) {
-            let outcome = panics.catch(|| item.recover_in(pool));
-            kept += usize::from(outcome == Some(Recovered::Kept));
-        }
-        kept
-    })
+    let (mut in_picking, mut in_hooks, mut kept) = (Panics::default(), Panics::default(), 0);
+    for item in items.extract_if(.., |item| in_picking.catch(|| is_taken(item)) == Some(true)) {
+        let outcome = in_hooks.catch(|| item.recover_in(pool));
+        kept += usize::from(outcome == Some(Recovered::Kept));
+    }
+    in_hooks.resume();
+    in_picking.resume();
+    kept
 }

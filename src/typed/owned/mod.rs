@@ -8,7 +8,6 @@ pub use pool::Pool;
 
 use crate::engine::global::Global;
 use crate::engine::whole::top_up;
-use crate::extract::Extract;
 use crate::item::cast::erase_box;
 use crate::item::{Class, Erased, Handle, Pooled};
 use crate::typed::shell;
@@ -163,6 +162,10 @@ pub fn recover_if<T: ?Sized + Class>(
     items: &mut Vec<Pooled<T>>,
     mut is_done: impl FnMut(&mut T) -> bool,
 ) -> usize {
-    let mut pass = Extract::new(items);
-    std::iter::from_fn(|| pass.next_if(|item| is_done(item))).map(Pooled::release).count()
+    let mut count = 0;
+    for item in items.extract_if(.., |item| is_done(item)) {
+        Pooled::release(item);
+        count += 1;
+    }
+    count
 }

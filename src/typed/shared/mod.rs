@@ -8,11 +8,12 @@ pub use builder::PoolBuilder;
 pub use delay::{cancel_recover, recover_after, tick};
 pub use pool::Pool;
 
+use std::cell::Cell;
+
 use crate::engine::life::{Destination, Life};
 use crate::engine::local::Local;
 use crate::engine::whole::top_up;
-use crate::extract::Extract;
-use crate::item::{Construct, Erased, Handle, Item, Shared, SharedType};
+use crate::item::{Construct, Erased, Handle, Shared, SharedType};
 use crate::stats::Recovered;
 use crate::typed::shell;
 
@@ -150,19 +151,20 @@ pub fn recover_if<T: ?Sized + 'static>(
     items: &mut Vec<Shared<T>>,
     mut is_done: impl FnMut(&mut T) -> bool,
 ) -> usize {
-    let (mut pass, mut count) = (Extract::new(items), 0);
-    loop {
-        let mut life = Life::FIRST;
-        let picked = pass.next_if(|item| {
-            life = item.marker().life();
-            item.in_pool() || is_done(&mut item.borrow_mut()) || item.marker().life() != life
-        });
-        let Some(item) = picked else { return count };
+    // The life in which the last item was picked. `is_done` may recover the item, and even take it again.
+    let life = Cell::new(Life::FIRST);
+    let is_picked = |item: &mut Shared<T>| {
+        life.set(item.marker().life());
+        item.in_pool() || is_done(&mut item.borrow_mut()) || item.marker().life() != life.get()
+    };
+    let mut count = 0;
+    for item in items.extract_if(.., is_picked) {
         count += 1;
-        if !item.in_pool() && item.marker().life() == life {
-            item.recover_to(Destination::Origin);
+        if !item.in_pool() && item.marker().life() == life.get() {
+            item.release();
         }
     }
+    count
 }
 
 impl<T: ?Sized + 'static> Shared<T> {
