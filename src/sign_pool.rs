@@ -1,9 +1,9 @@
 //! The live view of one sign.
 
+use crate::engine::bulk::{Outcome, clear, look, visit};
 use crate::engine::global::Global;
 use crate::engine::local::Local;
-use crate::engine::tools::{Caller, ItemType};
-use crate::engine::whole::{Outcome, clear, look, visit};
+use crate::engine::util::{Caller, ItemType};
 use crate::item::{Erased, Handle, Recoverable, Shared, SharedType};
 use crate::panics::Panics;
 use crate::signs::{clear_by_sign, recover};

@@ -1,8 +1,8 @@
 //! The free functions that serve both kinds of item.
 
-use crate::engine::life::{Destination, class_names};
-use crate::engine::tools::ItemType;
-use crate::engine::whole::{Signs, bytes, clear, look};
+use crate::engine::bulk::{Signs, bytes, clear, look};
+use crate::engine::lifecycle::{Destination, class_names};
+use crate::engine::util::ItemType;
 use crate::item::Recoverable;
 use crate::stats::{Recovered, Stats};
 

@@ -5,15 +5,15 @@ use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::home::{
+use super::lifecycle::{
+    BySign, Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take,
+};
+use super::registry::{
     Dealer, Dealt, EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want,
     hints, ticket,
 };
-use super::life::{
-    BySign, Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take,
-};
-use super::pool::{Departure, Kind, Pool};
-use super::tools::{Caller, ItemType, Mutex, RwLock, Serial, TypeTag, global, per_thread, seat};
+use super::storage::{Departure, Kind, Pool};
+use super::util::{Caller, ItemType, Mutex, RwLock, Serial, TypeTag, global, per_thread, seat};
 use crate::stats::Recovered;
 
 pub struct Global;

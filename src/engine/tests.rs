@@ -5,10 +5,10 @@ use std::thread;
 use std::time::Duration;
 
 use super::global::Global;
-use super::home::{Entry, Home};
-use super::life::Lifecycle;
+use super::lifecycle::Lifecycle;
 use super::local::Local;
-use super::tools::{ItemType, text};
+use super::registry::{Entry, Home};
+use super::util::{ItemType, text};
 use crate::{
     Pool, Pooled, Recovered, Shared, SharedType, create_by_class, get_item, get_item_by_class,
     recover, recover_by_class, register_class, shared, upcast,

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::cast;
-use crate::engine::life::registry;
+use crate::engine::lifecycle::registry;
 use crate::engine::local::{AnyNode, Class, Local, Node};
-use crate::engine::tools::ItemType;
+use crate::engine::util::ItemType;
 
 /// Makes a handle of the type `T` for any item of one class.
 type Cast<T> = Rc<dyn Fn(&Rc<dyn AnyNode>) -> Rc<Node<T>>>;

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::cast;
-use crate::engine::tools::ItemType;
+use crate::engine::util::ItemType;
 
 /// A supertrait that lets an owned item be recovered through a trait of yours.
 ///

@@ -1,10 +1,10 @@
 //! What the typed shell needs of a handle, for both kinds of item.
 
-use crate::engine::home::Live;
 use crate::engine::hooks::{Config, Hooked};
-use crate::engine::life::Destination;
-use crate::engine::pool::Kind;
-use crate::engine::tools::ItemType;
+use crate::engine::lifecycle::Destination;
+use crate::engine::registry::Live;
+use crate::engine::storage::Kind;
+use crate::engine::util::ItemType;
 use crate::stats::Recovered;
 
 /// A handle that can be recovered. Its value may be a trait object.

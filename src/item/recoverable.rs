@@ -6,9 +6,9 @@ use super::handle::Item;
 use super::pooled::Pooled;
 use super::shared::Shared;
 use super::weak::{Lease, WeakShared};
-use crate::engine::life::Destination;
+use crate::engine::lifecycle::Destination;
 use crate::engine::local::ignore;
-use crate::engine::tools::ItemType;
+use crate::engine::util::ItemType;
 use crate::stats::Recovered;
 
 /// What [`recover`](crate::recover()) accepts. It cannot be implemented elsewhere.

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
 use super::shared::Shared;
-use crate::engine::life::Life;
+use crate::engine::lifecycle::Life;
 use crate::engine::local::Node;
 
 /// A handle that does not keep its [`Shared`] item alive, for links to oneself or to a parent.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
+use crate::engine::bulk::{Goal, MOST_ITEMS, Removals, TopUp, top_up};
 use crate::engine::hooks::Hooked;
-use crate::engine::pool::Load;
-use crate::engine::tools::{span, warn};
-use crate::engine::whole::{Goal, MOST_ITEMS, Removals, TopUp, top_up};
+use crate::engine::storage::Load;
+use crate::engine::util::{span, warn};
 
 pub struct Job<K: Hooked, F: ?Sized> {
     pub target: Target<K, F>,

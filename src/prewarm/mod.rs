@@ -23,8 +23,8 @@ use progress::Tally;
 use queue::{OwnedJobs, SharedJobs};
 use target::Target;
 
-use crate::engine::home::HASHER;
-use crate::engine::tools::warn;
+use crate::engine::registry::HASHER;
+use crate::engine::util::warn;
 use crate::item::{Handle, Pooled, Shared, SharedType, cast};
 use crate::typed::owned::Pool;
 use crate::typed::shared;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use crate::engine::tools::Mutex;
+use crate::engine::util::Mutex;
 
 /// How far a [`Prewarm`](crate::Prewarm) plan has come, in items.
 ///

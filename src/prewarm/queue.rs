@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use super::job::Job;
 use super::pace::{ENTRIES_PER_LOOK, Pace};
 use super::progress::Tally;
+use crate::engine::bulk::Removals;
 use crate::engine::global::Global;
 use crate::engine::hooks::Hooked;
-use crate::engine::life::Item;
+use crate::engine::lifecycle::Item;
 use crate::engine::local::Local;
-use crate::engine::whole::Removals;
 
 pub type OwnedJobs = Queue<Global, dyn FnMut() -> Item<Global> + Send>;
 pub type SharedJobs = Queue<Local, dyn FnMut() -> Item<Local>>;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::engine::bulk::top_up;
 use crate::engine::hooks::{Config, Hooked};
-use crate::engine::tools::ItemType;
-use crate::engine::whole::top_up;
+use crate::engine::util::ItemType;
 
 pub struct Target<K: Hooked, F: ?Sized> {
     pub sign: Arc<str>,

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::remark::{Remark, RemarkKind, escape};
-use crate::engine::home::HASHER;
-use crate::engine::life::class_names;
-use crate::engine::whole::Survey;
+use crate::engine::bulk::Survey;
+use crate::engine::lifecycle::class_names;
+use crate::engine::registry::HASHER;
 
 /// From this many barely used signs of one type, the game is likely to make up a sign for each object.
 const MANY_SIGNS: usize = 256;

@@ -5,9 +5,9 @@
 
 use super::facts::SMALLEST_LEAK;
 use super::remark::{Remark, RemarkKind, escape};
+use crate::engine::bulk::Survey;
 use crate::engine::local::clock;
-use crate::engine::tools::Site;
-use crate::engine::whole::Survey;
+use crate::engine::util::Site;
 
 /// An item is outsized from this many times its pool's median, and this many bytes.
 const OUTSIZE_FACTOR: usize = 16;

@@ -1,6 +1,6 @@
 //! What the counts of one type say about a game, for the remarks and the sizes alike.
 
-use crate::engine::whole::Survey;
+use crate::engine::bulk::Survey;
 
 /// Fewer new items than this, all still in use, are more likely a small pool than a leak.
 pub(super) const SMALLEST_LEAK: u64 = 64;

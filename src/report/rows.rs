@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::remark::Remark;
 use super::{across, diagnosis};
-use crate::engine::whole::{Signs, Survey, look, survey};
+use crate::engine::bulk::{Signs, Survey, look, survey};
 use crate::stats::Stats;
 
 /// Every sign's counts and advice. It prints as a table with the remarks under it.

@@ -1,6 +1,6 @@
 //! The size that a pool should have next time.
 
-use crate::engine::whole::Survey;
+use crate::engine::bulk::Survey;
 
 /// A pool is too large from this many times its peak, plus `OVERSIZE_MARGIN`.
 const OVERSIZE_FACTOR: usize = 3;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::error::SpawnError;
 use super::selector::{Selector, pick};
 use super::source::{Source, Spawnable};
-use crate::engine::life::Destination;
+use crate::engine::lifecycle::Destination;
 use crate::item::{Recoverable, SharedType};
 use crate::prewarm::AnyPool;
 use crate::stats::Recovered;

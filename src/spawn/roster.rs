@@ -7,8 +7,8 @@ use super::id::SpawnId;
 use super::lineup::Lineup;
 use super::listener::Listener;
 use super::source::Tracked;
-use crate::engine::life::{Destination, Life};
-use crate::engine::tools::warn;
+use crate::engine::lifecycle::{Destination, Life};
+use crate::engine::util::warn;
 use crate::panics::{Panics, Tripwire};
 use crate::timers::{TimerId, Timers};
 

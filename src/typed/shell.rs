@@ -2,10 +2,10 @@
 //!
 //! All of this is compiled in the user's crate, for each type, so it only erases and downcasts.
 
-use crate::engine::home::{Address, Key};
 use crate::engine::hooks::Config;
-use crate::engine::life::{ByClass, ByKnownSign, BySign, Lifecycle, Make, SetUp, take};
-use crate::engine::tools::Caller;
+use crate::engine::lifecycle::{ByClass, ByKnownSign, BySign, Lifecycle, Make, SetUp, take};
+use crate::engine::registry::{Address, Key};
+use crate::engine::util::Caller;
 use crate::item::{Erased, Handle, KindOf};
 use crate::panics::Panics;
 use crate::stats::Recovered;

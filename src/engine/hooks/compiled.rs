@@ -3,9 +3,9 @@
 use std::ops::Deref;
 
 use super::settings::{Closures, Rule, Setting};
-use crate::engine::life::{Step, Verdict, traits};
-use crate::engine::pool::Pool;
-use crate::engine::tools::Serial;
+use crate::engine::lifecycle::{Step, Verdict, traits};
+use crate::engine::storage::Pool;
+use crate::engine::util::Serial;
 use crate::panics::Panics;
 
 pub trait Hooked: Closures {

@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::compiled::{Hooked, Hooks};
 use super::install::install;
 use super::settings::{Rule, Setting, cap_in, initial_size_in, merge};
-use crate::engine::home::{Address, Entered, Hold, Key, Live, Want};
-use crate::engine::life::{
+use crate::engine::bulk::{Goal, clear, look, top_up};
+use crate::engine::lifecycle::{
     BySign, Destination, Rules, SetUp, Unfiled, addresses, recover, registry, take,
 };
-use crate::engine::pool::Label;
-use crate::engine::tools::{
+use crate::engine::registry::{Address, Entered, Hold, Key, Live, Want};
+use crate::engine::storage::Label;
+use crate::engine::util::{
     AtomicSerial, Caller, ItemType, Mutex, Serial, TypeTag, span, text, warn,
 };
-use crate::engine::whole::{Goal, clear, look, top_up};
 use crate::panics::Panics;
 use crate::stats::{Recovered, Stats};
 

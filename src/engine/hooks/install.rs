@@ -2,9 +2,9 @@
 
 use super::compiled::{Hooked, Hooks};
 use super::settings::{Setting, cap_in, initial_size_in, merge};
-use crate::engine::life::{Evicted, traits};
-use crate::engine::pool::Pool;
-use crate::engine::whole::{Visit, truncate_pool};
+use crate::engine::bulk::{Visit, truncate_pool};
+use crate::engine::lifecycle::{Evicted, traits};
+use crate::engine::storage::Pool;
 use crate::panics::Panics;
 
 pub fn hooks_in<H: Hooked>(rules: Option<&H::Rules>) -> Option<&Hooks<H>> {

@@ -11,10 +11,10 @@ use super::compiled::{Hooked, Hooks, judge};
 use super::install::hooks_in;
 use super::settings::Closures;
 use crate::engine::global::Global;
-use crate::engine::home::Home;
-use crate::engine::life::{Step, Verdict, destroy};
+use crate::engine::lifecycle::{Step, Verdict, destroy};
 use crate::engine::local::{AnyNode, Local, Marker, Owed, Settle};
-use crate::engine::tools::chain;
+use crate::engine::registry::Home;
+use crate::engine::util::chain;
 use crate::panics::Panics;
 
 impl Closures for Global {

@@ -3,8 +3,8 @@
 use std::mem::discriminant;
 use std::ops::Deref;
 
-use crate::engine::life::{Lifecycle, Step};
-use crate::engine::tools::{Serial, TypeTag};
+use crate::engine::lifecycle::{Lifecycle, Step};
+use crate::engine::util::{Serial, TypeTag};
 
 /// The user's closures, with the types of their items erased. Those of owned items are thread-safe.
 pub trait Closures: Lifecycle {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::home::withdraw;
 use super::node::{Local, Marker};
-use crate::engine::home::{Address, Home, Key, Live, Ticket};
-use crate::engine::life::{ByKnownSign, Destination, Lifecycle, destroy};
-use crate::engine::pool::Departure;
-use crate::engine::tools::{Caller, ItemType};
+use crate::engine::lifecycle::{ByKnownSign, Destination, Lifecycle, destroy};
+use crate::engine::registry::{Address, Home, Key, Live, Ticket};
+use crate::engine::storage::Departure;
+use crate::engine::util::{Caller, ItemType};
 use crate::stats::Recovered;
 
 impl Marker {

@@ -7,7 +7,7 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::engine::tools::{ItemType, TypeTag};
+use crate::engine::util::{ItemType, TypeTag};
 
 pub struct Class {
     pub item_type: ItemType,

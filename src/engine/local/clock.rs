@@ -7,9 +7,9 @@ use std::time::Duration;
 #[cfg(feature = "spawn")]
 use super::node::Watch;
 use super::node::{AnyNode, Local, Marker};
-use crate::engine::home::{Address, Hold, Key};
-use crate::engine::life::{destroy, recover};
-use crate::engine::pool::Departure;
+use crate::engine::lifecycle::{destroy, recover};
+use crate::engine::registry::{Address, Hold, Key};
+use crate::engine::storage::Departure;
 use crate::panics::Panics;
 use crate::timers::Timers;
 

@@ -7,15 +7,15 @@ use std::rc::Rc;
 
 use super::classes::{Class, Classes};
 use super::node::{Local, Marker, Ptr, Settle};
-use crate::engine::home::{
-    EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want, hints, ticket,
-};
-use crate::engine::life::{
+use crate::engine::lifecycle::{
     BySign, Destination, Evicted, Life, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry,
     take,
 };
-use crate::engine::pool::{Departure, Pool, Stack};
-use crate::engine::tools::{Caller, ItemType, Serial, TypeTag};
+use crate::engine::registry::{
+    EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want, hints, ticket,
+};
+use crate::engine::storage::{Departure, Pool, Stack};
+use crate::engine::util::{Caller, ItemType, Serial, TypeTag};
 use crate::panics::Panics;
 use crate::stats::Recovered;
 

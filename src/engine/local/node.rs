@@ -9,9 +9,9 @@ use std::rc::{Rc, Weak};
 use downcast_rs::{Downcast, impl_downcast};
 
 use super::classes::Class;
-use crate::engine::home::{Hold, Live, Ticket, clone_in};
-use crate::engine::life::{Life, Rules, Step};
-use crate::engine::pool::{Kind, Pool};
+use crate::engine::lifecycle::{Life, Rules, Step};
+use crate::engine::registry::{Hold, Live, Ticket, clone_in};
+use crate::engine::storage::{Kind, Pool};
 use crate::timers::TimerId;
 
 /// The kind of the shared items, whose pools stay on one thread.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::pool::Pool;
 use crate::engine::global::Global;
 use crate::engine::hooks::{Draft, Rule};
-use crate::engine::life::Step;
+use crate::engine::lifecycle::Step;
 use crate::item::{Handle, Pooled, cast};
 use crate::poolable::Poolable;
 

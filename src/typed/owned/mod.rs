@@ -6,8 +6,8 @@ mod pool;
 pub use builder::PoolBuilder;
 pub use pool::Pool;
 
+use crate::engine::bulk::top_up;
 use crate::engine::global::Global;
-use crate::engine::whole::top_up;
 use crate::item::cast::erase_box;
 use crate::item::{Class, Erased, Handle, Pooled};
 use crate::typed::shell;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::pool::Pool;
 use crate::engine::hooks::{Draft, Rule};
-use crate::engine::life::Step;
+use crate::engine::lifecycle::Step;
 use crate::engine::local::Local;
 use crate::item::{Handle, Shared, SharedType};
 use crate::poolable::Poolable;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::engine::life::BySign;
+use crate::engine::lifecycle::BySign;
 use crate::engine::local::clock;
 use crate::item::{Recoverable, Shared};
 

@@ -10,9 +10,9 @@ pub use pool::Pool;
 
 use std::cell::Cell;
 
-use crate::engine::life::{Destination, Life};
+use crate::engine::bulk::top_up;
+use crate::engine::lifecycle::{Destination, Life};
 use crate::engine::local::Local;
-use crate::engine::whole::top_up;
 use crate::item::{Construct, Erased, Handle, Shared, SharedType};
 use crate::stats::Recovered;
 use crate::typed::shell;

@@ -1,0 +1,253 @@
+//! Adding new idle items to one pool, one at a time. Pre-warming, plans, `initial_size` and `grow_by`
+//! all do it this way.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::warmers;
+use crate::engine::lifecycle::{BySign, Lifecycle, Verdict, destroy, is_trait, traits};
+use crate::engine::registry::{HASHER, Hold, Key, Ticket, Watcher};
+use crate::engine::storage::{Load, Pool};
+use crate::engine::util::{ItemType, Mutex, span};
+use crate::panics::Panics;
+
+/// One call makes at most this many items for a pool without a lower cap. A count past it is a
+/// mistake, such as `usize::MAX` for "fill to the cap", that would otherwise run until the process
+/// aborts.
+pub const MOST_ITEMS: usize = 100_000_000;
+
+/// Says when a top-up ends, and what its items count as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// Items are pre-warmed until this many are idle.
+    Idle(usize),
+    /// Items are pre-warmed until this many exist, idle or in use.
+    Existing(usize),
+    /// This many more are created during play, after a miss.
+    More(usize),
+}
+
+impl Goal {
+    fn count(self) -> usize {
+        let (Self::Idle(count) | Self::Existing(count) | Self::More(count)) = self;
+        count
+    }
+
+    fn missing<H: Lifecycle>(self, pool: &Pool<H>) -> usize {
+        let (cap, idle) = (pool.books.cap, traits::sum(pool, Pool::idle));
+        match self {
+            Self::Idle(count) => count.min(cap).saturating_sub(idle),
+            Self::Existing(count) => {
+                let existing = traits::sum(pool, |pool| pool.books.total + pool.books.away);
+                count.min(cap).saturating_sub(existing)
+            }
+            Self::More(count) => count.min(cap.saturating_sub(idle)),
+        }
+    }
+}
+
+/// Counts one item as away while the holder makes it, if fewer than `count` exist. So threads that make
+/// the missing items together never make too many.
+pub fn claim_missing<H: Lifecycle>(hold: &mut Hold<H>, count: usize) -> bool {
+    let ptr = hold.ptr().clone();
+    let mut pool = H::lock(&ptr);
+    let is_missing = Goal::Existing(count).missing(&pool) > 0;
+    hold.set_away(&mut pool, is_missing.into());
+    is_missing
+}
+
+/// Returns the cap of a sign and a type. Asking registers nothing.
+pub fn cap_at<H: Lifecycle>(sign: &str, item_type: ItemType) -> usize {
+    let cap = H::read(|table| Some(H::lock(table.find(sign, item_type.tag())?).books.cap));
+    cap.flatten().unwrap_or(usize::MAX)
+}
+
+/// Panics if the pool's `cap` would not stop it from being filled past the limit.
+pub fn check(sign: &str, count: usize, cap: impl FnOnce() -> usize) {
+    assert!(
+        count <= MOST_ITEMS || cap() <= MOST_ITEMS,
+        "cannot make {count} items for {sign:?}: without a max_size, the limit is {MOST_ITEMS}"
+    );
+}
+
+/// The signs that were removed since a load started. A large plan cannot register all of its signs
+/// within one slice, and must not bring these back when it gets to them.
+pub struct Removals {
+    signs: Arc<Mutex<HashSet<Box<str>, ahash::RandomState>>>,
+    _watcher: Arc<Watcher>,
+}
+
+// No user code runs under its lock.
+impl std::panic::UnwindSafe for Removals {}
+impl std::panic::RefUnwindSafe for Removals {}
+
+impl Removals {
+    pub fn from_now<H: Lifecycle>() -> Self {
+        let signs = Arc::new(Mutex::new(HashSet::with_hasher(HASHER)));
+        let heard = Arc::clone(&signs);
+        let watcher: Arc<Watcher> = Arc::new(move |sign| _ = heard.lock().insert(sign.into()));
+        H::write(|table| table.watch(&watcher));
+        Self { signs, _watcher: watcher }
+    }
+}
+
+/// A top-up belongs to the pool that it started on, and so ends if the sign is removed.
+pub struct TopUp<H: Lifecycle> {
+    pub hold: Hold<H>,
+    item_type: ItemType,
+    goal: Goal,
+    /// The most items left to make. It is fixed at the start, so that takes cannot keep this going.
+    budget: usize,
+}
+
+impl<H: Lifecycle> TopUp<H> {
+    /// Ties a plan's entry to its pool, unless its sign is among `removals`. It makes nothing until it
+    /// is restarted.
+    pub fn bind(
+        sign: &str,
+        item_type: ItemType,
+        may_register: bool,
+        removals: &Removals,
+    ) -> Option<Self> {
+        let (address, is_wanted) = (BySign(sign), |_| !removals.signs.lock().contains(sign));
+        let key = Key::<H>::new(&address, item_type);
+        loop {
+            let ptr = match may_register {
+                true => H::open(sign, item_type, &is_wanted)?,
+                false => {
+                    H::read(|it| it.find(sign, key.tag).filter(|_| is_wanted(true)).cloned())??
+                }
+            };
+            let mut pool = H::lock(&ptr);
+            if key.matches(pool.label()) {
+                let hold = Hold::new(&ptr, &mut pool);
+                return Some(Self { hold, item_type, goal: Goal::More(0), budget: 0 });
+            }
+        }
+    }
+
+    pub fn note(&self, load: Load) {
+        let books = &mut self.hold.lock().books;
+        (books.load, books.history.load) = (Some(load), Some(load));
+    }
+
+    /// Starts again from the pool as it is now.
+    pub fn restart(&mut self, goal: Goal) {
+        let mut pool = self.hold.lock();
+        (self.goal, self.budget) = (goal, goal.missing(&pool).min(MOST_ITEMS));
+        let (Goal::Idle(count @ 1..) | Goal::Existing(count @ 1..)) = goal else { return };
+        // Otherwise the next trim would destroy the items that were idle already.
+        traits::count_as_needed(&mut pool, count);
+        if H::IS_SHARED && pool.label().is_open() {
+            warmers::note(&pool.label().name.sign);
+        }
+    }
+
+    /// Returns the most items that the top-up will still make.
+    pub fn remaining(&self) -> usize {
+        if self.hold.lock().label().is_open() { self.budget } else { 0 }
+    }
+
+    /// Offers the pool a factory's item, and tells whether it was kept. A refusal ends the top-up.
+    pub fn offer(&mut self, mut item: H::Item) -> bool {
+        let budget = std::mem::take(&mut self.budget);
+        H::reclaim(&item);
+        H::end(&item, Ticket::NONE);
+        let class = self.hold_class_of(&item);
+        let ptr = class.as_ref().unwrap_or(&self.hold).ptr().clone();
+        H::file(&item, &ptr);
+        let rules = H::lock(&ptr).stack.rules.clone();
+
+        Panics::defer(|panics| {
+            let verdict = match &rules {
+                Some(rules) => H::rules(rules).check(&mut item, panics),
+                None => Verdict::Accept(0),
+            };
+            match verdict {
+                Verdict::Accept(bytes) => match self.add(&ptr, item, bytes) {
+                    Ok(missing) => {
+                        self.budget = missing.min(budget.saturating_sub(1));
+                        return true;
+                    }
+                    Err(back) => item = back,
+                },
+                Verdict::Refuse => H::lock(&ptr).books.history.refuse(),
+                Verdict::Full => {}
+                Verdict::Gone => return false,
+            }
+            destroy::<H>(item, rules.as_ref(), panics);
+            false
+        })
+    }
+
+    /// Makes all the items that are left, and returns how many were kept.
+    fn finish(&mut self, make: &mut dyn FnMut() -> H::Item) -> usize {
+        let mut added = 0;
+        while self.budget > 0 {
+            if matches!(self.goal, Goal::Existing(count) if !claim_missing(&mut self.hold, count)) {
+                break;
+            }
+            added += usize::from(self.offer(make()));
+        }
+        added
+    }
+
+    /// Holds the pool in which an item that was made as a trait must wait.
+    fn hold_class_of(&self, item: &H::Item) -> Option<Hold<H>> {
+        let class = H::class(item).filter(|_| self.item_type.is_trait())?;
+        let sign = H::sign(self.hold.ptr())?;
+        Key::new(&BySign(&sign), class).hold()
+    }
+
+    /// Puts an item in the pool of its class, and returns how many are missing then. It hands the item
+    /// back if none was.
+    fn add(&mut self, class: &H::Ptr, item: H::Item, bytes: usize) -> Result<usize, H::Item> {
+        let own = self.hold.ptr().clone();
+        let mut pool = H::lock(&own);
+        self.hold.set_away(&mut pool, 0);
+        let missing = self.goal.missing(&pool);
+        if is_trait::<H>(self.item_type) {
+            drop(pool);
+            pool = H::lock(class);
+        }
+        if missing == 0 || pool.room() == 0 {
+            return Err(item);
+        }
+        H::restamp(&item);
+        pool.add(item, bytes);
+        let (idle, books) = (pool.idle(), &mut pool.books);
+        books.fresh += usize::from(books.fresh + 1 == idle);
+        let history = &mut books.history;
+        if let Goal::More(_) = self.goal {
+            history.grown += 1;
+        } else {
+            history.prewarmed = history.prewarmed.max(idle);
+            history.supply = history.supply.max(books.total);
+        }
+        Ok(missing - 1)
+    }
+}
+
+/// Makes items until the goal is reached, and returns how many were kept. If the goal is 0, this
+/// registers no sign.
+pub fn run<H: Lifecycle>(key: &Key<'_, H>, goal: Goal, make: &mut dyn FnMut() -> H::Item) -> usize {
+    let Some(hold) = (goal.count() > 0).then(|| key.hold()).flatten() else { return 0 };
+    let mut top_up = TopUp { hold, item_type: key.item_type, goal, budget: 0 };
+    top_up.restart(goal);
+    if let Goal::More(_) = goal {
+        // The miss has a span already.
+        return top_up.finish(make);
+    }
+    span!("prewarm", H::sign(top_up.hold.ptr()).unwrap_or_default());
+    top_up.finish(make)
+}
+
+pub fn prewarm<H: Lifecycle>(
+    sign: &str,
+    item_type: ItemType,
+    count: usize,
+    make: &mut dyn FnMut() -> H::Item,
+) -> usize {
+    check(sign, count, || cap_at::<H>(sign, item_type));
+    run(&Key::<H>::new(&BySign(sign), item_type), Goal::Idle(count), make)
+}

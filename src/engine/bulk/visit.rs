@@ -1,0 +1,199 @@
+//! Showing idle items to user code. That code runs under no lock, so the items are away from their pool
+//! meanwhile, and go back to the same places afterwards.
+
+use std::ops::Range;
+
+use crate::engine::lifecycle::{Evicted, Item, Life, Lifecycle, Verdict};
+use crate::engine::registry::Hold;
+use crate::engine::storage::Pool;
+use crate::engine::util::{Serial, TypeTag};
+use crate::panics::Panics;
+
+/// Without unwinding, a panic loses the items that are away. So they go a few at a time, in at most
+/// this many turns, since each turn moves the rest of the list.
+const MOST_TURNS: usize = if cfg!(panic = "unwind") { 1 } else { 1024 };
+
+/// What user code did with an item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Untouched,
+    /// The item may have changed, so it is weighed again.
+    Edited,
+    Refused,
+}
+
+struct Guest<H: Lifecycle> {
+    item: H::Item,
+    bytes: usize,
+    /// As it was at the start. User code can get hold of any item, not only the one that it is shown.
+    life: Life,
+    is_unneeded: bool,
+    is_fresh: bool,
+    is_refused: bool,
+}
+
+impl<H: Lifecycle> Guest<H> {
+    fn stays(&self) -> bool {
+        !self.is_refused && H::life(&self.item) == self.life
+    }
+}
+
+pub struct Visit<H: Lifecycle> {
+    hold: Hold<H>,
+    /// The rules that the items have had, and their name.
+    rules: Option<H::Rules>,
+    vetted_by: Option<Serial>,
+    /// The number of items that stayed beneath them.
+    depth: usize,
+    guests: Vec<Guest<H>>,
+}
+
+impl<H: Lifecycle> Visit<H> {
+    /// Takes away the items at `places`, as far as there are any. `pool` is `ptr`, locked.
+    pub fn start(ptr: &H::Ptr, pool: &mut Pool<H>, places: Range<usize>) -> Self {
+        let places = places.start.min(pool.idle())..places.end.min(pool.idle());
+        let (depth, unneeded, fresh) = (places.start, pool.books.unneeded, pool.books.fresh);
+        let weights: Vec<_> = places.clone().map(|at| pool.books.weights.of(at)).collect();
+        let mut items = Vec::new();
+        pool.take_out(places, &mut items);
+        let guest = |((item, bytes), at)| Guest {
+            life: H::life(&item),
+            item,
+            bytes,
+            is_unneeded: at < unneeded,
+            is_fresh: at < fresh,
+            is_refused: false,
+        };
+        let guests: Vec<_> = items.into_iter().zip(weights).zip(depth..).map(guest).collect();
+        let mut hold = Hold::new(ptr, pool);
+        hold.set_away(pool, guests.len());
+        let (rules, vetted_by) = (pool.stack.rules.clone(), pool.label().recover_rules);
+        Self { hold, rules, vetted_by, depth, guests }
+    }
+
+    fn show(&mut self, at: usize, look: Look<'_, H>, panics: &mut Panics) {
+        let Some(guest) = self.guests.get_mut(at).filter(|guest| guest.stays()) else { return };
+        let outcome = panics.catch(|| look(&mut guest.item));
+        panics.catch(|| H::settle(&guest.item));
+        match (outcome, &self.rules) {
+            (Some(Outcome::Refused), _) => guest.is_refused = true,
+            (Some(Outcome::Edited), Some(rules)) if guest.stays() && H::is_ready(&guest.item) => {
+                let bytes = panics.catch(|| H::rules(rules).weigh(&guest.item));
+                guest.bytes = bytes.unwrap_or(guest.bytes);
+                panics.catch(|| H::settle(&guest.item));
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts the items back, and returns how many. First they get any hooks that the pool has gained.
+    pub fn end(mut self, evicted: &mut Evicted, panics: &mut Panics) -> usize {
+        let ptr = self.hold.ptr().clone();
+        let mut pool = H::lock(&ptr);
+        while let Some(rules) = pool.stack.rules_due(self.vetted_by) {
+            self.vetted_by = pool.label().recover_rules;
+            drop(pool);
+            self.catch_up(rules, panics);
+            pool = H::lock(&ptr);
+        }
+        self.hold.set_away(&mut pool, 0);
+        // Those that user code has discarded or put back in use are no longer the pool's to destroy.
+        let (mut kept, mut gone, mut claimed) = (Vec::new(), Vec::new(), Vec::new());
+        for guest in self.guests {
+            match (H::life(&guest.item) == guest.life, guest.is_refused) {
+                (true, false) => kept.push(guest),
+                (true, true) => gone.push(guest.item),
+                (false, _) => claimed.push(guest.item),
+            }
+        }
+        let overflow = kept.split_off(kept.len().min(pool.room()));
+        pool.books.history.cleared += gone.len() as u64;
+        pool.books.history.discarded += overflow.len() as u64;
+        gone.extend(overflow.into_iter().map(|guest| guest.item));
+
+        let (count, depth) = (kept.len(), self.depth.min(pool.idle()));
+        // A take that got beneath them meanwhile would have needed them.
+        if pool.books.unneeded >= depth {
+            pool.books.unneeded += kept.iter().filter(|guest| guest.is_unneeded).count();
+        }
+        if pool.books.fresh >= depth {
+            let fresh = kept.iter().take_while(|guest| guest.is_fresh).count();
+            pool.books.fresh = fresh + if fresh == count { pool.books.fresh } else { depth };
+        }
+        pool.insert(depth, kept.into_iter().map(|guest| (guest.item, guest.bytes)));
+        if !gone.is_empty() {
+            let idle = pool.idle();
+            pool.shrink(idle);
+            evicted.add(&pool, gone, None);
+        }
+        drop(pool);
+        claimed.into_iter().for_each(|item| panics.drop(item));
+        panics.drop(self.rules);
+        panics.drop(self.hold);
+        count
+    }
+
+    fn catch_up(&mut self, rules: H::Rules, panics: &mut Panics) {
+        let earlier = self.rules.as_ref().map(H::rules);
+        for guest in self.guests.iter_mut().filter(|guest| guest.stays()) {
+            let (item, is_used) = (&mut guest.item, !guest.is_fresh);
+            match H::rules(&rules).catch_up(earlier, item, guest.bytes, is_used, panics) {
+                Verdict::Accept(bytes) => guest.bytes = bytes,
+                _ => guest.is_refused = true,
+            }
+        }
+        panics.drop(self.rules.replace(rules));
+    }
+}
+
+type Look<'a, H> = &'a mut dyn FnMut(&mut Item<H>) -> Outcome;
+
+/// Shows `look` the idle items of one type, oldest first, and returns the number that it refused.
+///
+/// After any panic, `look` is not called again, and the remaining items stay.
+pub fn sift<H: Lifecycle>(
+    sign: &str,
+    tag: TypeTag,
+    look: Look<'_, H>,
+    panics: &mut Panics,
+) -> usize {
+    // For each item: its stamp, and the number of its pool among the holds.
+    let (mut holds, mut order) = (Vec::new(), Vec::new());
+    H::read(|table| {
+        for entry in table.of(sign).iter().filter(|it| it.tag == tag || H::has_cast(it.tag, tag)) {
+            let mut pool = H::lock(&entry.pool);
+            order.extend(pool.stack.items.iter().map(|item| (H::stamp(item), holds.len())));
+            holds.push(Hold::<H>::new(&entry.pool, &mut pool));
+        }
+    });
+    order.sort_unstable();
+    let (mut passed, mut evicted, mut refused) = (vec![0; holds.len()], Evicted::default(), 0);
+    for turn in order.chunks(order.len().div_ceil(MOST_TURNS).max(1)) {
+        let mut visits = Vec::new();
+        for (number, hold) in holds.iter().enumerate() {
+            let (start, count) =
+                (passed[number], turn.iter().filter(|(_, of)| *of == number).count());
+            visits.push((Visit::start(hold.ptr(), &mut hold.lock(), start..start + count), 0));
+        }
+        for &(_, number) in turn {
+            let (visit, shown) = &mut visits[number];
+            if !panics.has_caught() {
+                visit.show(*shown, look, panics);
+            }
+            *shown += 1;
+        }
+        for ((visit, _), passed) in visits.into_iter().zip(&mut passed) {
+            *passed += visit.end(&mut evicted, panics);
+        }
+        refused += evicted.destroy(panics);
+    }
+    for hold in holds {
+        // Items that were recovered meanwhile did not see those that were away.
+        let rules = hold.lock().stack.rules.clone();
+        if let Some(rules) = &rules {
+            H::rules(rules).apply_caps_of_traits(panics);
+        }
+        panics.drop((rules, hold));
+    }
+    refused
+}

@@ -1,0 +1,83 @@
+//! The items of a trait, which wait in the pools of their classes.
+//!
+//! Only shared items have traits, so all of this is on one thread, and may lock a class's pool while
+//! it has the trait's. Each function also serves the pool of a class, which has no classes of its own.
+
+use super::cycle::Lifecycle;
+use crate::engine::registry::{Entry, Table};
+use crate::engine::storage::Pool;
+use crate::engine::util::ItemType;
+
+/// For owned items this is a constant, so they carry none of the code for traits.
+#[inline]
+pub fn is_trait<H: Lifecycle>(item_type: ItemType) -> bool {
+    H::IS_SHARED && item_type.is_trait()
+}
+
+/// The pools of the sign's classes that can be seen as the trait of `pool`.
+pub fn members<H: Lifecycle>(pool: &Pool<H>) -> impl Iterator<Item = &H::Ptr> {
+    if H::IS_SHARED { pool.classes.iter() } else { [].iter() }
+}
+
+/// Finds anew the members of each trait among the pools of one sign.
+pub fn link<H: Lifecycle>(entries: &[Entry<H::Ptr>]) {
+    for of_trait in entries {
+        let classes = entries.iter().filter(|class| H::has_cast(class.tag, of_trait.tag));
+        H::lock(&of_trait.pool).classes = classes.map(|class| class.pool.clone()).collect();
+    }
+}
+
+/// Adds up a count over a pool and its members.
+#[inline]
+pub fn sum<H: Lifecycle>(pool: &Pool<H>, count: impl Fn(&Pool<H>) -> usize) -> usize {
+    count(pool) + members(pool).map(|class| count(&H::lock(class))).sum::<usize>()
+}
+
+/// Finds the newest `count` idle items of a type. `job` gets each pool that they may wait in, and the
+/// number of older items there.
+pub fn split_at_newest<H: Lifecycle>(
+    pool: &mut Pool<H>,
+    count: usize,
+    mut job: impl FnMut(&mut Pool<H>, usize),
+) {
+    if !is_trait::<H>(pool.books.item_type) {
+        return job(pool, pool.idle().saturating_sub(count));
+    }
+    let older =
+        |class: &Pool<H>, stamp| class.stack.items.partition_point(|it| H::stamp(it) < stamp);
+    // A search for the lowest stamp that at most `count` items reach. Merging the lists would allocate.
+    let (mut low, mut high) = (0, u64::MAX);
+    while low < high {
+        let middle = low.midpoint(high);
+        let newer = sum(pool, |class| class.idle() - older(class, middle));
+        if newer <= count { high = middle } else { low = middle + 1 }
+    }
+    for class in members(pool) {
+        let mut class = H::lock(class);
+        let older = older(&class, low);
+        job(&mut class, older);
+    }
+}
+
+/// Keeps the newest `count` idle items of a type from the next trim.
+pub fn count_as_needed<H: Lifecycle>(pool: &mut Pool<H>, count: usize) {
+    split_at_newest(pool, count, |pool, older| {
+        pool.books.unneeded = pool.books.unneeded.min(older);
+    });
+}
+
+/// Returns the pools of the traits that the class of `pool` has, under the same sign.
+pub fn of_class<H: Lifecycle>(pool: &Pool<H>) -> Vec<H::Ptr> {
+    let label = pool.label();
+    let is_trait = |entry: &&Entry<H::Ptr>| H::has_cast(label.tag, entry.tag);
+    let list = |table: &Table<H::Ptr>| {
+        table.of(&label.name.sign).iter().filter(is_trait).map(|entry| entry.pool.clone()).collect()
+    };
+    H::IS_SHARED.then(|| H::read(list)).flatten().unwrap_or_default()
+}
+
+/// Counts the misses under a pool's sign that one of its items could have answered.
+pub fn misses<H: Lifecycle>(pool: &Pool<H>) -> u64 {
+    let of_trait = |of_trait: &H::Ptr| H::lock(of_trait).books.history.misses;
+    pool.books.history.misses + of_class(pool).iter().map(of_trait).sum::<u64>()
+}
