@@ -6,7 +6,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use super::lifecycle::{
-    BySign, Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry, take,
+    BySign, Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, signs, take,
 };
 use super::registry::{
     Dealer, Dealt, EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want,
@@ -128,7 +128,7 @@ impl Lifecycle for Global {
     }
 
     fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Ptr> {
-        registry::open::<Self>(sign, item_type, may_open)
+        signs::open::<Self>(sign, item_type, may_open)
     }
 
     fn take(

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::cast;
-use crate::engine::lifecycle::registry;
+use super::erase;
+use crate::engine::lifecycle::signs;
 use crate::engine::local::{AnyNode, Class, Local, Node};
 use crate::engine::util::ItemType;
 
@@ -11,18 +11,18 @@ use crate::engine::util::ItemType;
 type Cast<T> = Rc<dyn Fn(&Rc<dyn AnyNode>) -> Rc<Node<T>>>;
 
 fn erase<T: ?Sized + 'static>(cast: Cast<T>) -> Box<dyn std::any::Any> {
-    cast::erase_local(Box::new(cast))
+    erase::erase_local(Box::new(cast))
 }
 
 pub fn class_of<T: 'static>() -> Rc<Class> {
-    Class::of(ItemType::of::<T>(), || erase(Rc::new(|item| cast::to_node::<T>(Rc::clone(item)))))
+    Class::of(ItemType::of::<T>(), || erase(Rc::new(|item| erase::to_node::<T>(Rc::clone(item)))))
 }
 
 /// Panics unless the item's class has the cast.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_trait<T: ?Sized + 'static>(item: Rc<dyn AnyNode>) -> Rc<Node<T>> {
     let erased = item.marker().class.cast_to_trait(ItemType::of::<T>().tag());
-    let cast = erased.and_then(cast::to_ref::<Cast<T>>);
+    let cast = erased.and_then(erase::to_ref::<Cast<T>>);
     cast.expect("only items whose class has the cast are taken as a trait")(&item)
 }
 
@@ -58,7 +58,7 @@ fn teach<T: ?Sized + 'static, U: ?Sized + 'static>(
         None => Class::all().into_iter().for_each(teach),
     }
     if is_new {
-        registry::renew_trait::<Local>(to);
+        signs::renew_trait::<Local>(to);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::cast;
+use super::erase;
 use crate::engine::util::ItemType;
 
 /// A supertrait that lets an owned item be recovered through a trait of yours.
@@ -42,6 +42,6 @@ impl<T: Send + 'static> Erase for T {
 
     #[inline]
     fn laya_pool_erase(self: Box<Self>) -> Box<dyn Any + Send> {
-        cast::erase_box(self)
+        erase::erase_box(self)
     }
 }

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use super::shared::Shared;
 use super::weak::WeakShared;
-use super::{cast, casts};
+use super::{casts, erase};
 use crate::engine::local::{Marker, Node};
 
 /// A type that [`shared::get_item_by_class`](crate::shared::get_item_by_class) can make.
@@ -63,7 +63,7 @@ impl<T: 'static> Shared<T> {
         let class = casts::class_of::<T>();
         Self(Rc::new_cyclic(|me: &Weak<Node<T>>| {
             let value = RefCell::new(make(WeakShared(Some(me.clone()))));
-            Node { marker: Marker::new(cast::erase_node(me.clone()), class), value }
+            Node { marker: Marker::new(erase::erase_node(me.clone()), class), value }
         }))
     }
 }

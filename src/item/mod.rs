@@ -1,10 +1,10 @@
 //! The handles that users hold, and what the pools need of them.
 
 mod borrow;
-pub mod cast;
 mod casts;
 mod class;
 mod construct;
+pub mod erase;
 mod forward;
 mod guard;
 mod handle;

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use super::{cast, casts};
+use super::{casts, erase};
 use crate::engine::local::{AnyNode, Node};
 
 /// A type that shared items can be taken as: any sized type, or a trait object that you name.
@@ -53,8 +53,8 @@ pub struct Casts<T: ?Sized> {
 
 impl<T: 'static> Casts<T> {
     const OF_CLASS: Self = Self {
-        to_node: cast::to_node::<T>,
-        is_ready: cast::is_ready::<T>,
+        to_node: erase::to_node::<T>,
+        is_ready: erase::is_ready::<T>,
         to_owned_value: <dyn Any>::downcast_mut,
     };
 }

@@ -25,7 +25,7 @@ use target::Target;
 
 use crate::engine::registry::HASHER;
 use crate::engine::util::warn;
-use crate::item::{Handle, Pooled, Shared, SharedType, cast};
+use crate::item::{Handle, Pooled, Shared, SharedType, erase};
 use crate::typed::owned::Pool;
 use crate::typed::shared;
 
@@ -73,7 +73,7 @@ impl Prewarm {
         count: usize,
         mut create: impl FnMut() -> T + Send + 'static,
     ) -> Self {
-        let make = move || cast::erase_box(Box::new(create()));
+        let make = move || erase::erase_box(Box::new(create()));
         let target = Target::of_sign(sign.as_ref(), Pooled::<T>::TYPE, Box::new(make) as _);
         self.owned.push(Job::new(target, count, &self.tally));
         self

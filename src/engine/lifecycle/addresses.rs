@@ -2,7 +2,7 @@
 
 use super::class_names;
 use super::cycle::Lifecycle;
-use super::registry;
+use super::signs;
 use crate::engine::registry::{Address, Key};
 use crate::engine::storage::Label;
 use crate::engine::util::{ItemType, TypeTag, text};
@@ -59,7 +59,7 @@ impl<H: Lifecycle> Address<H> for ByKnownSign<'_> {
     fn look_up(&self, item_type: ItemType) -> Option<H::Ptr> {
         find::<H>(self.0, item_type).or_else(|| {
             let (mut is_known, mut has_other_kind) = (false, false);
-            registry::each_pool(Some(self.0), |pool| {
+            signs::each_pool(Some(self.0), |pool| {
                 is_known = true;
                 has_other_kind |= pool.is_shared() != H::IS_SHARED;
             });
@@ -70,7 +70,7 @@ impl<H: Lifecycle> Address<H> for ByKnownSign<'_> {
     }
 
     fn note_early_miss(&self, item_type: ItemType) {
-        registry::note_early_miss::<H>(self.0, item_type);
+        signs::note_early_miss::<H>(self.0, item_type);
     }
 }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::classes::{Class, Classes};
 use super::node::{Local, Marker, Ptr, Settle};
 use crate::engine::lifecycle::{
-    BySign, Destination, Evicted, Life, Lifecycle, Make, Rules, SetUp, Unfiled, recover, registry,
+    BySign, Destination, Evicted, Life, Lifecycle, Make, Rules, SetUp, Unfiled, recover, signs,
     take,
 };
 use crate::engine::registry::{
@@ -44,7 +44,7 @@ impl Drop for Registry {
     fn drop(&mut self) {
         let mut evicted = Evicted::default();
         let table = self.table.get_mut();
-        table.all().for_each(|entry| registry::close::<Local>(&entry.pool, &mut evicted));
+        table.all().for_each(|entry| signs::close::<Local>(&entry.pool, &mut evicted));
         // A panic that left a thread-local's destructor would abort the process, so none is resumed.
         evicted.destroy(&mut Panics::default());
     }
@@ -245,7 +245,7 @@ impl Lifecycle for Local {
     }
 
     fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Ptr> {
-        registry::open::<Self>(sign, item_type, may_open)
+        signs::open::<Self>(sign, item_type, may_open)
     }
 
     fn take(

@@ -41,7 +41,7 @@
 use std::mem;
 use std::ops::{Deref, DerefMut};
 
-use super::place::{Entered, Want};
+use super::home::{Entered, Want};
 use crate::engine::storage::{Kind, Pool, Stack};
 use crate::engine::util::{
     AtomicSerial, IS_TRACKING, Mutex, MutexGuard, OnceBox, SEATS, Serial, seat,

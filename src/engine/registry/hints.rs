@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use super::place::Home;
+use super::home::Home;
 use crate::engine::util::TypeTag;
 
 /// `N` is a power of two. The top bits of a hash choose its place, and hashes take turns in it.

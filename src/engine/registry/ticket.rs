@@ -3,7 +3,7 @@
 use std::mem;
 use std::ops::DerefMut;
 
-use super::place::{Home, is_same};
+use super::home::{Home, is_same};
 use crate::engine::storage::{Departure, Pool};
 use crate::engine::util::Caller;
 use crate::panics::Panics;

@@ -5,13 +5,13 @@
 mod books;
 mod history;
 mod lows;
-mod plain;
+mod pool;
 pub mod refills;
 mod stack;
 mod weights;
 
 pub use books::Books;
 pub use history::{History, Load};
-pub use plain::{Departure, Pool};
+pub use pool::{Departure, Pool};
 pub use stack::{Kind, Label, Stack};
 pub use weights::Spread;

@@ -13,7 +13,7 @@ per_thread! {
     static SIGNS: ManuallyDrop<RefCell<Option<Vec<Arc<str>>>>> = ManuallyDrop::new(RefCell::new(None));
 }
 
-/// A pool calls this for the first item that it gets after [`watch`](super::plain::Pool::watch).
+/// A pool calls this for the first item that it gets after [`watch`](super::pool::Pool::watch).
 #[cold]
 pub fn note(sign: &Arc<str>) {
     _ = SIGNS.try_with(|signs| {

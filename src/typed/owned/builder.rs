@@ -8,7 +8,7 @@ use super::pool::Pool;
 use crate::engine::global::Global;
 use crate::engine::hooks::{Draft, Rule};
 use crate::engine::lifecycle::Step;
-use crate::item::{Handle, Pooled, cast};
+use crate::item::{Handle, Pooled, erase};
 use crate::poolable::Poolable;
 
 /// The settings of a [`Pool`], from [`Pool::builder`].
@@ -42,7 +42,7 @@ impl<T: Send + 'static> Pool<T> {
         sign: impl AsRef<str>,
         create: impl Fn() -> T + Send + Sync + 'static,
     ) -> PoolBuilder<T> {
-        let create = Box::new(move || cast::erase_box(Box::new(create())));
+        let create = Box::new(move || erase::erase_box(Box::new(create())));
         PoolBuilder {
             draft: Draft::<Global>::new(sign.as_ref(), Pooled::<T>::TYPE, create),
             item: PhantomData,

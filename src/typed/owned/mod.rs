@@ -8,7 +8,7 @@ pub use pool::Pool;
 
 use crate::engine::bulk::top_up;
 use crate::engine::global::Global;
-use crate::item::cast::erase_box;
+use crate::item::erase::erase_box;
 use crate::item::{Class, Erased, Handle, Pooled};
 use crate::typed::shell;
 

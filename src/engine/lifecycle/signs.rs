@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use once_cell::race::OnceRef;
 
-use super::any_pool::AnyPool;
 use super::cycle::Lifecycle;
 use super::destroy::Evicted;
+use super::erased_pool::AnyPool;
 use super::traits;
 use crate::engine::registry::{EditMisses, Entry, Hold, Table};
 use crate::engine::storage::{Books, Label};
