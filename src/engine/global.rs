@@ -6,11 +6,11 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use super::lifecycle::{
-    BySign, Destination, Lifecycle, Make, Rules, SetUp, Unfiled, recover, signs, take,
+    BySign, Destination, ItemKind, Make, Rules, SetUp, Unfiled, recover, signs, take,
 };
 use super::registry::{
-    Dealer, Dealt, EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want,
-    hints, ticket,
+    Dealer, Dealt, EarlyMisses, EditMisses, Entered, Hints, Home, Key, Table, Ticket, Ticketed,
+    Want, hints, ticket,
 };
 use super::storage::{Departure, Kind, Pool};
 use super::util::{Caller, ItemType, Mutex, RwLock, Serial, TypeTag, global, per_thread, seat};
@@ -117,7 +117,7 @@ impl Home for Global {
     }
 }
 
-impl Lifecycle for Global {
+impl ItemKind for Global {
     #[inline]
     fn rules(rules: &Self::Rules) -> &dyn Rules<Self> {
         &***rules
@@ -136,7 +136,7 @@ impl Lifecycle for Global {
         make: Make<'_, Self>,
         set_up: SetUp<'_, Self>,
         caller: Caller,
-    ) -> Option<Live<Self>> {
+    ) -> Option<Ticketed<Self>> {
         take::take(key, make, set_up, caller)
     }
 
@@ -150,12 +150,12 @@ impl Lifecycle for Global {
         sign: &str,
         item_type: ItemType,
         _: fn(&Self::Item) -> bool,
-    ) -> Option<Live<Self>> {
+    ) -> Option<Ticketed<Self>> {
         take::pop(&BySign(sign), item_type, None, |_| true)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered {
+    fn recover(to: Destination<'_>, item_type: ItemType, live: Ticketed<Self>) -> Recovered {
         recover::recover(to, item_type, live)
     }
 }

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::global::Global;
-use super::lifecycle::Lifecycle;
+use super::lifecycle::ItemKind;
 use super::local::Local;
 use super::registry::{Entry, Home};
 use super::util::{ItemType, text};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::erase;
 use crate::engine::lifecycle::signs;
-use crate::engine::local::{AnyNode, Class, Local, Node};
+use crate::engine::local::{AnyNode, ClassRecord, Local, Node};
 use crate::engine::util::ItemType;
 
 /// Makes a handle of the type `T` for any item of one class.
@@ -14,8 +14,10 @@ fn erase<T: ?Sized + 'static>(cast: Cast<T>) -> Box<dyn std::any::Any> {
     erase::erase_local(Box::new(cast))
 }
 
-pub fn class_of<T: 'static>() -> Rc<Class> {
-    Class::of(ItemType::of::<T>(), || erase(Rc::new(|item| erase::to_node::<T>(Rc::clone(item)))))
+pub fn class_of<T: 'static>() -> Rc<ClassRecord> {
+    ClassRecord::of(ItemType::of::<T>(), || {
+        erase(Rc::new(|item| erase::to_node::<T>(Rc::clone(item))))
+    })
 }
 
 /// Panics unless the item's class has the cast.
@@ -42,20 +44,20 @@ pub fn learn<T: ?Sized + 'static, U: ?Sized + 'static>(
 
 #[cold]
 fn teach<T: ?Sized + 'static, U: ?Sized + 'static>(
-    class: Option<Rc<Class>>,
+    class: Option<Rc<ClassRecord>>,
     upcast: impl Fn(Rc<Node<T>>) -> Rc<Node<U>> + Copy + 'static,
 ) {
     let (from, to, mut is_new) = (ItemType::of::<T>().tag(), ItemType::of::<U>().tag(), false);
-    let mut teach = |class: Rc<Class>| {
+    let mut teach = |class: Rc<ClassRecord>| {
         let first = class.cast(from).and_then(|cast| cast.downcast_ref::<Cast<T>>().cloned());
         if let Some(first) = first.filter(|_| !class.has_cast(to)) {
             class.add_cast(to, erase::<U>(Rc::new(move |item| upcast(first(item)))));
             is_new = true;
         }
     };
-    match class.or_else(|| Class::find(from)) {
+    match class.or_else(|| ClassRecord::find(from)) {
         Some(class) => teach(class),
-        None => Class::all().into_iter().for_each(teach),
+        None => ClassRecord::all().into_iter().for_each(teach),
     }
     if is_new {
         signs::renew_trait::<Local>(to);

@@ -2,7 +2,7 @@
 
 use crate::engine::hooks::{Config, Hooked};
 use crate::engine::lifecycle::Destination;
-use crate::engine::registry::Live;
+use crate::engine::registry::Ticketed;
 use crate::engine::storage::Kind;
 use crate::engine::util::ItemType;
 use crate::stats::Recovered;
@@ -33,10 +33,10 @@ pub(crate) trait Handle: Item {
 
     const TYPE: ItemType = ItemType::of::<Self::Value>();
 
-    /// As `Lifecycle::is_ready`, without its virtual call.
+    /// As `ItemKind::is_ready`, without its virtual call.
     fn is_ready(item: &Erased<Self>) -> bool;
 
-    fn from_live(live: Live<KindOf<Self>>) -> Self;
+    fn from_ticketed(live: Ticketed<KindOf<Self>>) -> Self;
 
     fn edit(&mut self, edit: impl FnOnce(&mut Self::Value));
 

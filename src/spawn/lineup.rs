@@ -9,14 +9,14 @@ const SPARE_GAPS: usize = 8;
 
 pub struct Lineup<T> {
     /// A removal leaves a gap until `tidy` closes it.
-    places: Vec<Option<Place<T>>>,
+    places: Vec<Option<Keyed<T>>>,
     /// For each key, its index in `places`.
     indices: Slab<usize>,
     /// There are only gaps before this index.
     front: usize,
 }
 
-struct Place<T> {
+struct Keyed<T> {
     key: usize,
     value: T,
 }
@@ -48,7 +48,7 @@ impl<T> Lineup<T> {
             self.places.reserve(most - self.places.len());
         }
         let key = self.indices.insert(self.places.len());
-        self.places.push(Some(Place { key, value }));
+        self.places.push(Some(Keyed { key, value }));
         Some(&mut self.places.last_mut()?.as_mut()?.value)
     }
 
@@ -86,7 +86,7 @@ impl<T> Lineup<T> {
     fn close_gaps(&mut self) {
         self.places.retain(Option::is_some);
         self.front = 0;
-        for (index, Place { key, .. }) in self.places.iter().flatten().enumerate() {
+        for (index, Keyed { key, .. }) in self.places.iter().flatten().enumerate() {
             self.indices[*key] = index;
         }
         if is_bloated(self.places.len(), self.places.capacity()) {
@@ -110,14 +110,14 @@ impl<T> Lineup<T> {
 
     #[inline]
     pub fn at(&mut self, index: usize) -> Option<(usize, &mut T)> {
-        self.places[index].as_mut().map(|Place { key, value }| (*key, value))
+        self.places[index].as_mut().map(|Keyed { key, value }| (*key, value))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (usize, &T)> {
-        self.places[self.front..].iter().flatten().map(|Place { key, value }| (*key, value))
+        self.places[self.front..].iter().flatten().map(|Keyed { key, value }| (*key, value))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (usize, &mut T)> {
-        self.places[self.front..].iter_mut().flatten().map(|Place { key, value }| (*key, value))
+        self.places[self.front..].iter_mut().flatten().map(|Keyed { key, value }| (*key, value))
     }
 }

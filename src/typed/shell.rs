@@ -3,7 +3,7 @@
 //! All of this is compiled in the user's crate, for each type, so it only erases and downcasts.
 
 use crate::engine::hooks::Config;
-use crate::engine::lifecycle::{ByClass, ByKnownSign, BySign, Lifecycle, Make, SetUp, take};
+use crate::engine::lifecycle::{ByClass, ByKnownSign, BySign, ItemKind, Make, SetUp, take};
 use crate::engine::registry::{Address, Key};
 use crate::engine::util::Caller;
 use crate::item::{Erased, Handle, KindOf};
@@ -20,7 +20,7 @@ fn take_slowly<H: Handle>(
     make: Make<'_, KindOf<H>>,
 ) -> Option<H> {
     let key = Key::new(&address, H::TYPE);
-    KindOf::<H>::take(&key, make, &mut |_| (), Caller::here()).map(H::from_live)
+    KindOf::<H>::take(&key, make, &mut |_| (), Caller::here()).map(H::from_ticketed)
 }
 
 /// Takes an idle item, if there is one.
@@ -28,7 +28,7 @@ fn take_slowly<H: Handle>(
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
     match KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
-        Some(live) => Some(H::from_live(live)),
+        Some(live) => Some(H::from_ticketed(live)),
         None => take_slowly(ByKnownSign(sign), None),
     }
 }
@@ -38,7 +38,7 @@ pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_or_make<H: Handle>(sign: &str, make: impl FnOnce() -> Erased<H>) -> H {
     if let Some(live) = KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
-        return H::from_live(live);
+        return H::from_ticketed(live);
     }
     let mut make = Some(make);
     take_slowly(BySign(sign), Some(&mut || Some(make.take()?()))).expect(MADE)
@@ -51,7 +51,7 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
     make: impl FnOnce() -> Result<Erased<H>, E>,
 ) -> Result<H, E> {
     if let Some(live) = KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
-        return Ok(H::from_live(live));
+        return Ok(H::from_ticketed(live));
     }
     let (mut make, mut error) = (Some(make), None);
     let make = &mut || make.take()?().map_err(|failure| error = Some(failure)).ok();
@@ -62,7 +62,7 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_by_class<H: Handle>(make: fn() -> Erased<H>) -> H {
     match take::pop(&ByClass, H::TYPE, None, H::is_ready) {
-        Some(live) => H::from_live(live),
+        Some(live) => H::from_ticketed(live),
         None => take_slowly(ByClass, Some(&mut || Some(make()))).expect(MADE),
     }
 }
@@ -73,8 +73,8 @@ fn pop_from<H: Handle>(pool: &Config<KindOf<H>>, set_up: SetUp<'_, KindOf<H>>) -
     let live = take::pop(pool, H::TYPE, pool.take_rules, H::is_ready)?;
     // Paths that meet before the downcast pass the item through memory, which doubles a shared trip.
     match pool.take_rules {
-        None => Some(H::from_live(live)),
-        Some(_) => pool.hand_out(live, set_up).map(H::from_live),
+        None => Some(H::from_ticketed(live)),
+        Some(_) => pool.hand_out(live, set_up).map(H::from_ticketed),
     }
 }
 
@@ -92,7 +92,7 @@ pub(crate) fn take_from<H: Handle>(
         }
     };
     let mut item = pop_from(pool, before_hook)
-        .unwrap_or_else(|| H::from_live(pool.take(before_hook, caller).expect(MADE)));
+        .unwrap_or_else(|| H::from_ticketed(pool.take(before_hook, caller).expect(MADE)));
     if let Some(set_up) = set_up {
         item.edit(set_up);
     }
@@ -105,7 +105,7 @@ pub(crate) fn take_from<H: Handle>(
 pub(crate) fn take_plain_from<H: Handle>(pool: &Config<KindOf<H>>) -> H {
     let caller = Caller::here();
     pop_from(pool, &mut |_| ())
-        .unwrap_or_else(|| H::from_live(pool.take(&mut |_| (), caller).expect(MADE)))
+        .unwrap_or_else(|| H::from_ticketed(pool.take(&mut |_| (), caller).expect(MADE)))
 }
 
 /// Takes from a typed pool, which makes only what its `initial_size` lacks.
@@ -113,7 +113,7 @@ pub(crate) fn take_plain_from<H: Handle>(pool: &Config<KindOf<H>>) -> H {
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_idle_from<H: Handle>(pool: &Config<KindOf<H>>) -> Option<H> {
     let caller = Caller::here();
-    pop_from(pool, &mut |_| ()).or_else(|| pool.take_idle(caller).map(H::from_live))
+    pop_from(pool, &mut |_| ()).or_else(|| pool.take_idle(caller).map(H::from_ticketed))
 }
 
 /// Makes room for `count` more elements, or panics where a failed allocation would abort.

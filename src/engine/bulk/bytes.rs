@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::clear::sweep;
-use crate::engine::lifecycle::{AnyPool, Evicted, each_pool};
+use crate::engine::lifecycle::{ErasedPool, Evicted, each_pool};
 use crate::engine::registry::HASHER;
 use crate::engine::util::{Serial, TypeTag};
 use crate::panics::Panics;
@@ -22,7 +22,7 @@ struct PoolId {
 }
 
 impl PoolId {
-    fn of(pool: &dyn AnyPool) -> Self {
+    fn of(pool: &dyn ErasedPool) -> Self {
         Self { sign_id: pool.label().sign_id, tag: pool.label().tag }
     }
 }
@@ -55,7 +55,7 @@ impl Trim {
         self.total.saturating_sub(self.budget as u128).try_into().unwrap_or(usize::MAX)
     }
 
-    fn weigh(&mut self, pool: &mut dyn AnyPool) -> usize {
+    fn weigh(&mut self, pool: &mut dyn ErasedPool) -> usize {
         let (idle, size) = (pool.idle(), pool.item_size());
         let bytes = pool.books().weights.of_oldest(idle, size);
         let before = self.weights.insert(PoolId::of(pool), bytes).unwrap_or(0);
@@ -80,7 +80,7 @@ impl Trim {
         pile.idle - left
     }
 
-    fn evict(&mut self, pool: &mut dyn AnyPool, age: Age, most: usize, evicted: &mut Evicted) {
+    fn evict(&mut self, pool: &mut dyn ErasedPool, age: Age, most: usize, evicted: &mut Evicted) {
         self.weigh(pool);
         let (idle, size, books) = (pool.idle(), pool.item_size(), pool.books());
         let height = most.min(if age == Age::Unneeded { books.unneeded } else { idle });

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::lifecycle::{AnyPool, Evicted, Visitor, each_pool, kinds};
+use crate::engine::lifecycle::{ErasedPool, Evicted, Visitor, each_pool, kinds};
 use crate::engine::storage::refills;
 use crate::engine::util::{TypeTag, warn};
 use crate::panics::Panics;
@@ -13,7 +13,7 @@ use crate::panics::Panics;
 const MOST_NEW_ITEMS: usize = 100_000;
 
 /// Lets go of all but the oldest `keep` idle items of one pool, and frees their storage.
-pub fn truncate_pool(pool: &mut dyn AnyPool, keep: usize, evicted: &mut Evicted) {
+pub fn truncate_pool(pool: &mut dyn ErasedPool, keep: usize, evicted: &mut Evicted) {
     let idle = pool.idle();
     pool.evict(keep.min(idle)..idle, evicted);
     pool.books().history.cleared += idle.saturating_sub(keep) as u64;
@@ -23,13 +23,13 @@ pub fn truncate_pool(pool: &mut dyn AnyPool, keep: usize, evicted: &mut Evicted)
 }
 
 /// Also forgets what the pool was to be filled to.
-fn clear_pool(pool: &mut dyn AnyPool, evicted: &mut Evicted) {
+fn clear_pool(pool: &mut dyn ErasedPool, evicted: &mut Evicted) {
     pool.books().load = None;
     truncate_pool(pool, 0, evicted);
 }
 
 /// Has `choose` evict items from each pool of one sign or of all, and returns how many it did.
-fn let_go(sign: Option<&str>, mut choose: impl FnMut(&mut dyn AnyPool, &mut Evicted)) -> usize {
+fn let_go(sign: Option<&str>, mut choose: impl FnMut(&mut dyn ErasedPool, &mut Evicted)) -> usize {
     let mut evicted = Evicted::default();
     each_pool(sign, |pool| choose(pool, &mut evicted));
     evicted.finish()

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use crate::engine::lifecycle::{AnyPool, each_pool, kinds};
+use crate::engine::lifecycle::{ErasedPool, each_pool, kinds};
 use crate::engine::registry::EarlyMisses;
 use crate::engine::storage::History;
 use crate::engine::util::TypeTag;
@@ -51,7 +51,7 @@ pub fn idle(sign: &str, only: Option<TypeTag>) -> usize {
 }
 
 /// The counts of one pool, in which nothing is a mismatch.
-pub fn stats_of_pool(pool: &mut dyn AnyPool) -> Stats {
+pub fn stats_of_pool(pool: &mut dyn ErasedPool) -> Stats {
     let (idle, books) = (pool.idle(), pool.books());
     let history = &books.history;
     Stats {

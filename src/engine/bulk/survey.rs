@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::look::stats_of_pool;
 use super::warmers;
-use crate::engine::lifecycle::{AnyPool, each_pool};
+use crate::engine::lifecycle::{ErasedPool, each_pool};
 use crate::engine::storage::{History, Spread};
 use crate::engine::util::{ItemType, Site};
 use crate::stats::Stats;
@@ -28,7 +28,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    fn of(pool: &mut dyn AnyPool) -> Self {
+    fn of(pool: &mut dyn ErasedPool) -> Self {
         let (stats, size, is_shared) = (stats_of_pool(pool), pool.item_size(), pool.is_shared());
         let was_warmed_elsewhere = is_shared && warmers::is_another_thread(&pool.label().name.sign);
         let books = pool.books();

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::lifecycle::{BySign, Lifecycle, Verdict, destroy, is_trait, traits};
+use crate::engine::lifecycle::{BySign, ItemKind, Verdict, destroy, is_trait, traits};
 use crate::engine::registry::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::storage::{Load, Pool};
 use crate::engine::util::{ItemType, Mutex, span};
@@ -33,7 +33,7 @@ impl Goal {
         count
     }
 
-    fn missing<H: Lifecycle>(self, pool: &Pool<H>) -> usize {
+    fn missing<H: ItemKind>(self, pool: &Pool<H>) -> usize {
         let (cap, idle) = (pool.books.cap, traits::sum(pool, Pool::idle));
         match self {
             Self::Idle(count) => count.min(cap).saturating_sub(idle),
@@ -48,7 +48,7 @@ impl Goal {
 
 /// Counts one item as away while the holder makes it, if fewer than `count` exist. So threads that make
 /// the missing items together never make too many.
-pub fn claim_missing<H: Lifecycle>(hold: &mut Hold<H>, count: usize) -> bool {
+pub fn claim_missing<H: ItemKind>(hold: &mut Hold<H>, count: usize) -> bool {
     let ptr = hold.ptr().clone();
     let mut pool = H::lock(&ptr);
     let is_missing = Goal::Existing(count).missing(&pool) > 0;
@@ -57,7 +57,7 @@ pub fn claim_missing<H: Lifecycle>(hold: &mut Hold<H>, count: usize) -> bool {
 }
 
 /// Returns the cap of a sign and a type. Asking registers nothing.
-pub fn cap_at<H: Lifecycle>(sign: &str, item_type: ItemType) -> usize {
+pub fn cap_at<H: ItemKind>(sign: &str, item_type: ItemType) -> usize {
     let cap = H::read(|table| Some(H::lock(table.find(sign, item_type.tag())?).books.cap));
     cap.flatten().unwrap_or(usize::MAX)
 }
@@ -82,7 +82,7 @@ impl std::panic::UnwindSafe for Removals {}
 impl std::panic::RefUnwindSafe for Removals {}
 
 impl Removals {
-    pub fn from_now<H: Lifecycle>() -> Self {
+    pub fn from_now<H: ItemKind>() -> Self {
         let signs = Arc::new(Mutex::new(HashSet::with_hasher(HASHER)));
         let heard = Arc::clone(&signs);
         let watcher: Arc<Watcher> = Arc::new(move |sign| _ = heard.lock().insert(sign.into()));
@@ -92,7 +92,7 @@ impl Removals {
 }
 
 /// A top-up belongs to the pool that it started on, and so ends if the sign is removed.
-pub struct TopUp<H: Lifecycle> {
+pub struct TopUp<H: ItemKind> {
     pub hold: Hold<H>,
     item_type: ItemType,
     goal: Goal,
@@ -100,7 +100,7 @@ pub struct TopUp<H: Lifecycle> {
     budget: usize,
 }
 
-impl<H: Lifecycle> TopUp<H> {
+impl<H: ItemKind> TopUp<H> {
     /// Ties a plan's entry to its pool, unless its sign is among `removals`. It makes nothing until it
     /// is restarted.
     pub fn bind(
@@ -230,7 +230,7 @@ impl<H: Lifecycle> TopUp<H> {
 
 /// Makes items until the goal is reached, and returns how many were kept. If the goal is 0, this
 /// registers no sign.
-pub fn run<H: Lifecycle>(key: &Key<'_, H>, goal: Goal, make: &mut dyn FnMut() -> H::Item) -> usize {
+pub fn run<H: ItemKind>(key: &Key<'_, H>, goal: Goal, make: &mut dyn FnMut() -> H::Item) -> usize {
     let Some(hold) = (goal.count() > 0).then(|| key.hold()).flatten() else { return 0 };
     let mut top_up = TopUp { hold, item_type: key.item_type, goal, budget: 0 };
     top_up.restart(goal);
@@ -242,7 +242,7 @@ pub fn run<H: Lifecycle>(key: &Key<'_, H>, goal: Goal, make: &mut dyn FnMut() ->
     top_up.finish(make)
 }
 
-pub fn prewarm<H: Lifecycle>(
+pub fn prewarm<H: ItemKind>(
     sign: &str,
     item_type: ItemType,
     count: usize,

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::engine::lifecycle::{Evicted, Item, Life, Lifecycle, Verdict};
+use crate::engine::lifecycle::{Evicted, Item, ItemKind, Life, Verdict};
 use crate::engine::registry::Hold;
 use crate::engine::storage::Pool;
 use crate::engine::util::{Serial, TypeTag};
@@ -22,7 +22,7 @@ pub enum Outcome {
     Refused,
 }
 
-struct Guest<H: Lifecycle> {
+struct Guest<H: ItemKind> {
     item: H::Item,
     bytes: usize,
     /// As it was at the start. User code can get hold of any item, not only the one that it is shown.
@@ -32,13 +32,13 @@ struct Guest<H: Lifecycle> {
     is_refused: bool,
 }
 
-impl<H: Lifecycle> Guest<H> {
+impl<H: ItemKind> Guest<H> {
     fn stays(&self) -> bool {
         !self.is_refused && H::life(&self.item) == self.life
     }
 }
 
-pub struct Visit<H: Lifecycle> {
+pub struct Visit<H: ItemKind> {
     hold: Hold<H>,
     /// The rules that the items have had, and their name.
     rules: Option<H::Rules>,
@@ -48,7 +48,7 @@ pub struct Visit<H: Lifecycle> {
     guests: Vec<Guest<H>>,
 }
 
-impl<H: Lifecycle> Visit<H> {
+impl<H: ItemKind> Visit<H> {
     /// Takes away the items at `places`, as far as there are any. `pool` is `ptr`, locked.
     pub fn start(ptr: &H::Ptr, pool: &mut Pool<H>, places: Range<usize>) -> Self {
         let places = places.start.min(pool.idle())..places.end.min(pool.idle());
@@ -151,7 +151,7 @@ type Look<'a, H> = &'a mut dyn FnMut(&mut Item<H>) -> Outcome;
 /// Shows `look` the idle items of one type, oldest first, and returns the number that it refused.
 ///
 /// After any panic, `look` is not called again, and the remaining items stay.
-pub fn sift<H: Lifecycle>(
+pub fn sift<H: ItemKind>(
     sign: &str,
     tag: TypeTag,
     look: Look<'_, H>,

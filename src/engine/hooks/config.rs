@@ -10,7 +10,7 @@ use crate::engine::bulk::{Goal, clear, look, top_up};
 use crate::engine::lifecycle::{
     BySign, Destination, Rules, SetUp, Unfiled, addresses, recover, signs, take,
 };
-use crate::engine::registry::{Address, Entered, Hold, Key, Live, Want};
+use crate::engine::registry::{Address, Entered, Hold, Key, Ticketed, Want};
 use crate::engine::storage::Label;
 use crate::engine::util::{
     AtomicSerial, Caller, ItemType, Mutex, Serial, TypeTag, span, text, warn,
@@ -187,13 +187,13 @@ impl<H: Hooked> Config<H> {
 
     /// Runs this build's take hook on an item from the take's shortcut.
     #[inline]
-    pub fn hand_out(&self, live: Live<H>, set_up: SetUp<'_, H>) -> Option<Live<H>> {
+    pub fn hand_out(&self, live: Ticketed<H>, set_up: SetUp<'_, H>) -> Option<Ticketed<H>> {
         self.hooks.hand_out(H::begin(live), set_up)
     }
 
     /// Takes an item, or makes one after the further ones that `grow_by` asks for.
     #[cold]
-    pub fn take(&self, set_up: SetUp<'_, H>, caller: Caller) -> Option<Live<H>> {
+    pub fn take(&self, set_up: SetUp<'_, H>, caller: Caller) -> Option<Ticketed<H>> {
         let mut make = || {
             top_up::run(
                 &self.key(),
@@ -207,7 +207,7 @@ impl<H: Hooked> Config<H> {
 
     /// Takes an item, or makes one if fewer exist than the pool's `initial_size`.
     #[cold]
-    pub fn take_idle(&self, caller: Caller) -> Option<Live<H>> {
+    pub fn take_idle(&self, caller: Caller) -> Option<Ticketed<H>> {
         let key = self.key();
         H::take(&key, None, &mut |_| (), caller).or_else(|| {
             let mut hold = key.hold()?;
@@ -238,7 +238,7 @@ impl<H: Hooked> Config<H> {
 
     /// Recovers an item of the class `class`. Another sign's item goes back to that sign.
     #[inline]
-    pub fn recover(&self, class: ItemType, live: Live<H>) -> Recovered {
+    pub fn recover(&self, class: ItemType, live: Ticketed<H>) -> Recovered {
         let own_rules = self.hooks.recover_rules;
         if own_rules.is_some()
             && live.ticket.pool().is_some_and(|it| H::recover_rules(it) == own_rules)

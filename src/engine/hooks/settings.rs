@@ -3,11 +3,11 @@
 use std::mem::discriminant;
 use std::ops::Deref;
 
-use crate::engine::lifecycle::{Lifecycle, Step};
+use crate::engine::lifecycle::{ItemKind, Step};
 use crate::engine::util::{Serial, TypeTag};
 
 /// The user's closures, with the types of their items erased. Those of owned items are thread-safe.
-pub trait Closures: Lifecycle {
+pub trait Closures: ItemKind {
     type Factory: ?Sized + Fn() -> Self::Item;
     type Edit: ?Sized + Fn(&mut Self::Item);
     type Look<R: 'static>: ?Sized + Fn(&Self::Item) -> R;

@@ -1,7 +1,7 @@
 //! The ways to name a pool without a handle: by a sign, by a class, or by having it already.
 
 use super::class_names;
-use super::cycle::Lifecycle;
+use super::cycle::ItemKind;
 use super::signs;
 use crate::engine::registry::{Address, Key};
 use crate::engine::storage::Label;
@@ -12,12 +12,12 @@ use crate::engine::util::{ItemType, TypeTag, text};
 /// A sign has two hashes, for two jobs. This one is worked out by the compiler for a literal, and only
 /// has to pick among the hints. The table hashes the sign itself, with ahash.
 #[inline]
-pub fn hint<H: Lifecycle>(sign: &str, hash: u64, tag: TypeTag) -> Option<H::Ptr> {
+pub fn hint<H: ItemKind>(sign: &str, hash: u64, tag: TypeTag) -> Option<H::Ptr> {
     let hash = hash ^ tag.bits();
     H::hint(hash).or_else(|| H::refresh_hint(hash, sign, tag))
 }
 
-fn find<H: Lifecycle>(sign: &str, item_type: ItemType) -> Option<H::Ptr> {
+fn find<H: ItemKind>(sign: &str, item_type: ItemType) -> Option<H::Ptr> {
     let tag = item_type.tag();
     H::refresh_hint(text::hash(sign) ^ tag.bits(), sign, tag)
 }
@@ -26,7 +26,7 @@ fn find<H: Lifecycle>(sign: &str, item_type: ItemType) -> Option<H::Ptr> {
 #[derive(Clone, Copy)]
 pub struct BySign<'a>(pub &'a str);
 
-impl<H: Lifecycle> Address<H> for BySign<'_> {
+impl<H: ItemKind> Address<H> for BySign<'_> {
     #[inline(always)]
     fn hint(&self, tag: TypeTag) -> Option<H::Ptr> {
         hint::<H>(self.0, text::hash(self.0), tag)
@@ -46,7 +46,7 @@ impl<H: Lifecycle> Address<H> for BySign<'_> {
 #[derive(Clone, Copy)]
 pub struct ByKnownSign<'a>(pub &'a str);
 
-impl<H: Lifecycle> Address<H> for ByKnownSign<'_> {
+impl<H: ItemKind> Address<H> for ByKnownSign<'_> {
     fn hint(&self, tag: TypeTag) -> Option<H::Ptr> {
         Address::<H>::hint(&BySign(self.0), tag)
     }
@@ -78,7 +78,7 @@ impl<H: Lifecycle> Address<H> for ByKnownSign<'_> {
 #[derive(Clone, Copy)]
 pub struct ByClass;
 
-impl<H: Lifecycle> Address<H> for ByClass {
+impl<H: ItemKind> Address<H> for ByClass {
     #[inline]
     fn hint(&self, tag: TypeTag) -> Option<H::Ptr> {
         H::hint(tag.bits())
@@ -106,9 +106,9 @@ impl<H: Lifecycle> Address<H> for ByClass {
 }
 
 /// A pool that a ticket or a hold keeps from serving another sign.
-pub struct Pinned<H: Lifecycle>(pub H::Ptr);
+pub struct Pinned<H: ItemKind>(pub H::Ptr);
 
-impl<H: Lifecycle> Address<H> for Pinned<H> {
+impl<H: ItemKind> Address<H> for Pinned<H> {
     fn hint(&self, _: TypeTag) -> Option<H::Ptr> {
         Some(self.0.clone())
     }

@@ -2,7 +2,7 @@
 
 use downcast_rs::{Downcast, impl_downcast};
 
-use crate::engine::registry::{Home, Key, Live, Ticket};
+use crate::engine::registry::{Home, Key, Ticket, Ticketed};
 use crate::engine::storage::{Kind, Label};
 use crate::engine::util::{Caller, ItemType, TypeTag};
 use crate::panics::Panics;
@@ -60,7 +60,7 @@ pub type Item<H> = <H as Kind>::Item;
 
 /// A recovered item that is not in a pool yet.
 pub struct Unfiled<H: Home> {
-    pub live: Live<H>,
+    pub live: Ticketed<H>,
     /// The rules of the pool that it is meant for, if they must run on it first.
     pub rules: Option<H::Rules>,
 }
@@ -90,14 +90,14 @@ pub enum Verdict {
 /// none of it. They are user code, so the caller must hold no lock.
 pub trait Rules<H: Home>: Downcast {
     /// Asks `keep_if` about an item that has left its pool, and undoes the take if it refuses.
-    fn screen(&self, live: Live<H>, had_set_peak: bool) -> Option<Live<H>>;
+    fn screen(&self, live: Ticketed<H>, had_set_peak: bool) -> Option<Ticketed<H>>;
 
     /// Runs the take hook on an item that is in use. Gives `None` if that discarded it.
-    fn hand_out(&self, live: Live<H>, set_up: SetUp<'_, H>) -> Option<Live<H>>;
+    fn hand_out(&self, live: Ticketed<H>, set_up: SetUp<'_, H>) -> Option<Ticketed<H>>;
 
     /// Runs the recover hook and the checks, and then files the item. Without a key, its pool was
     /// removed.
-    fn recover(&self, key: Option<&Key<'_, H>>, live: Live<H>) -> Recovered;
+    fn recover(&self, key: Option<&Key<'_, H>>, live: Ticketed<H>) -> Recovered;
 
     /// Runs the checks on a new item that is to wait in the pool.
     fn check(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict;
@@ -132,7 +132,7 @@ impl_downcast!(Rules<H> where H: Home);
 
 /// A function that has a body here matters only to shared items, which have a marker. The body is what
 /// an owned item does, which is usually nothing.
-pub trait Lifecycle: Home {
+pub trait ItemKind: Home {
     fn rules(rules: &Self::Rules) -> &dyn Rules<Self>;
 
     /// Returns the size of the item's own value, in bytes.
@@ -157,7 +157,7 @@ pub trait Lifecycle: Home {
 
     /// Puts an item in use. A marker keeps the ticket.
     #[inline]
-    fn begin(live: Live<Self>) -> Live<Self> {
+    fn begin(live: Ticketed<Self>) -> Ticketed<Self> {
         live
     }
 
@@ -224,7 +224,7 @@ pub trait Lifecycle: Home {
         make: Make<'_, Self>,
         set_up: SetUp<'_, Self>,
         caller: Caller,
-    ) -> Option<Live<Self>>;
+    ) -> Option<Ticketed<Self>>;
 
     fn recover_slowly(to: Destination<'_>, item_type: ItemType, item: Unfiled<Self>) -> Recovered;
 
@@ -232,7 +232,7 @@ pub trait Lifecycle: Home {
         sign: &str,
         item_type: ItemType,
         is_ready: fn(&Self::Item) -> bool,
-    ) -> Option<Live<Self>>;
+    ) -> Option<Ticketed<Self>>;
 
-    fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered;
+    fn recover(to: Destination<'_>, item_type: ItemType, live: Ticketed<Self>) -> Recovered;
 }

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use downcast_rs::{Downcast, impl_downcast};
 
-use super::cycle::Lifecycle;
-use crate::engine::registry::{Hold, Live};
+use super::cycle::ItemKind;
+use crate::engine::registry::{Hold, Ticketed};
 use crate::engine::storage::{Departure, Pool};
 use crate::engine::util::{chain, span};
 use crate::panics::Panics;
 
 /// Lets an item go that no pool has or counts.
-pub fn destroy<H: Lifecycle>(item: H::Item, rules: Option<&H::Rules>, panics: &mut Panics) {
+pub fn destroy<H: ItemKind>(item: H::Item, rules: Option<&H::Rules>, panics: &mut Panics) {
     H::let_go(&item);
     finish::<H>(item, rules, panics);
 }
 
-fn finish<H: Lifecycle>(mut item: H::Item, rules: Option<&H::Rules>, panics: &mut Panics) {
+fn finish<H: ItemKind>(mut item: H::Item, rules: Option<&H::Rules>, panics: &mut Panics) {
     let Some(_link) = chain::enter() else {
         let rules = rules.cloned();
         let later = move |panics: &mut Panics| finish::<H>(item, rules.as_ref(), panics);
@@ -31,7 +31,7 @@ fn finish<H: Lifecycle>(mut item: H::Item, rules: Option<&H::Rules>, panics: &mu
 }
 
 /// Takes a recovered item off its pool's count, and lets it go.
-pub fn discard<H: Lifecycle>(mut live: Live<H>, rules: Option<H::Rules>, why: Departure) {
+pub fn discard<H: ItemKind>(mut live: Ticketed<H>, rules: Option<H::Rules>, why: Departure) {
     Panics::defer(|panics| {
         panics.catch(|| live.ticket.end(why));
         destroy::<H>(live.item, rules.as_ref(), panics);
@@ -40,10 +40,10 @@ pub fn discard<H: Lifecycle>(mut live: Live<H>, rules: Option<H::Rules>, why: De
 }
 
 /// Lets go of an item in use, with the destroy hook and without the recover hook.
-pub fn abandon<H: Lifecycle>(Live { ticket, item }: Live<H>, why: Departure) {
+pub fn abandon<H: ItemKind>(Ticketed { ticket, item }: Ticketed<H>, why: Departure) {
     if let Some(ticket) = H::end(&item, ticket) {
         let rules = ticket.pool().and_then(|pool| H::lock(pool).stack.rules.clone());
-        discard(Live { ticket, item }, rules, why);
+        discard(Ticketed { ticket, item }, rules, why);
     }
 }
 
@@ -57,7 +57,7 @@ pub struct Evicted {
 }
 
 /// The items from one pool.
-struct Group<H: Lifecycle> {
+struct Group<H: ItemKind> {
     items: Vec<H::Item>,
     rules: Option<H::Rules>,
     #[cfg_attr(not(feature = "tracing"), expect(dead_code, reason = "only a span reads it"))]
@@ -72,7 +72,7 @@ trait AnyGroup: Downcast {
 
 impl_downcast!(AnyGroup);
 
-impl<H: Lifecycle> AnyGroup for Group<H> {
+impl<H: ItemKind> AnyGroup for Group<H> {
     fn destroy(&mut self, panics: &mut Panics) -> usize {
         span!("trim", self.sign);
         let (count, rules) = (self.items.len(), self.rules.take());
@@ -85,7 +85,7 @@ impl<H: Lifecycle> AnyGroup for Group<H> {
 
 impl Evicted {
     /// Takes the idle items in `range` out of a pool. If there are none, this allocates nothing.
-    pub fn take_from<H: Lifecycle>(&mut self, pool: &mut Pool<H>, range: Range<usize>) {
+    pub fn take_from<H: ItemKind>(&mut self, pool: &mut Pool<H>, range: Range<usize>) {
         if !range.is_empty() {
             let spare = self.spare.as_mut().and_then(|group| group.downcast_mut::<Group<H>>());
             let mut items = spare.map(|group| std::mem::take(&mut group.items)).unwrap_or_default();
@@ -95,12 +95,7 @@ impl Evicted {
     }
 
     /// Adds items that `pool` no longer counts.
-    pub fn add<H: Lifecycle>(
-        &mut self,
-        pool: &Pool<H>,
-        items: Vec<H::Item>,
-        hold: Option<Hold<H>>,
-    ) {
+    pub fn add<H: ItemKind>(&mut self, pool: &Pool<H>, items: Vec<H::Item>, hold: Option<Hold<H>>) {
         items.iter().for_each(H::let_go);
         let (rules, sign) = (pool.stack.rules.clone(), Arc::clone(&pool.label().name.sign));
         self.groups.push(Box::new(Group { items, rules, sign, hold }));
@@ -124,6 +119,6 @@ impl Evicted {
 }
 
 /// Returns the size of one idle item's own value, or 0 if there is none.
-pub fn item_size<H: Lifecycle>(pool: &Pool<H>) -> usize {
+pub fn item_size<H: ItemKind>(pool: &Pool<H>) -> usize {
     pool.stack.items.first().map_or(0, H::size)
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::cycle::Lifecycle;
+use super::cycle::ItemKind;
 use super::destroy::{Evicted, item_size};
 use super::traits;
 use crate::engine::storage::{Books, Label, Pool};
 use crate::engine::util::TypeTag;
 
-pub trait AnyPool {
+pub trait ErasedPool {
     fn is_shared(&self) -> bool;
     fn label(&self) -> &Label;
     fn books(&mut self) -> &mut Books;
@@ -26,7 +26,7 @@ pub trait AnyPool {
     fn watch(&mut self);
 }
 
-impl<H: Lifecycle> AnyPool for Pool<H> {
+impl<H: ItemKind> ErasedPool for Pool<H> {
     fn is_shared(&self) -> bool {
         H::IS_SHARED
     }

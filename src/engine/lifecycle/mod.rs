@@ -11,8 +11,8 @@ pub mod take;
 pub mod traits;
 
 pub use addresses::{ByClass, ByKnownSign, BySign};
-pub use cycle::{Destination, Item, Life, Lifecycle, Make, Rules, SetUp, Step, Unfiled, Verdict};
+pub use cycle::{Destination, Item, ItemKind, Life, Make, Rules, SetUp, Step, Unfiled, Verdict};
 pub use destroy::{Evicted, abandon, destroy, discard};
-pub use erased_pool::AnyPool;
+pub use erased_pool::ErasedPool;
 pub use signs::{Visitor, each_pool, kinds};
 pub use traits::is_trait;

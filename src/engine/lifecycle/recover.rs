@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use super::addresses::{ByClass, ByKnownSign, BySign, Pinned};
-use super::cycle::{Destination, Lifecycle, Unfiled, Verdict};
+use super::cycle::{Destination, ItemKind, Unfiled, Verdict};
 use super::destroy::discard;
 use super::traits;
-use crate::engine::registry::{Entered, Key, Live, Want};
+use crate::engine::registry::{Entered, Key, Ticketed, Want};
 use crate::engine::storage::{Departure, Label, Pool};
 use crate::engine::util::{IS_TRACKING, ItemType, Serial};
 use crate::stats::Recovered;
@@ -18,8 +18,8 @@ use crate::stats::Recovered;
 /// The pool must have room, and no hooks for a recover but those that `vetted_by` names. If it has others,
 /// it hands those over with the item.
 #[inline(always)]
-pub fn put<H: Lifecycle>(
-    Live { mut ticket, item }: Live<H>,
+pub fn put<H: ItemKind>(
+    Ticketed { mut ticket, item }: Ticketed<H>,
     item_type: ItemType,
     vetted_by: Option<Serial>,
     is_meant: impl FnOnce(&Label) -> bool,
@@ -40,18 +40,22 @@ pub fn put<H: Lifecycle>(
         ticket.redeem();
         return Ok(());
     };
-    Err(Unfiled { live: Live { ticket, item }, rules })
+    Err(Unfiled { live: Ticketed { ticket, item }, rules })
 }
 
 #[inline(always)]
-pub fn recover<H: Lifecycle>(to: Destination<'_>, item_type: ItemType, live: Live<H>) -> Recovered {
+pub fn recover<H: ItemKind>(
+    to: Destination<'_>,
+    item_type: ItemType,
+    live: Ticketed<H>,
+) -> Recovered {
     match put(live, item_type, None, |label| to.is_origin(label)) {
         Ok(()) => Recovered::Kept,
         Err(unfiled) => H::recover_slowly(to, item_type, unfiled),
     }
 }
 
-pub fn recover_slowly<H: Lifecycle>(
+pub fn recover_slowly<H: ItemKind>(
     to: Destination<'_>,
     item_type: ItemType,
     Unfiled { live, rules }: Unfiled<H>,
@@ -73,19 +77,23 @@ pub fn recover_slowly<H: Lifecycle>(
     outcome.unwrap_or_else(discard_without_hooks)
 }
 
-fn is_removed_and_public<H: Lifecycle>(pool: &H::Ptr) -> bool {
+fn is_removed_and_public<H: ItemKind>(pool: &H::Ptr) -> bool {
     let mut entered = H::enter(pool, Want::Room);
     entered.whole().is_some_and(|pool| !pool.label().is_open() && pool.books.private_name.is_none())
 }
 
-pub fn discard_without_hooks<H: Lifecycle>(live: Live<H>) -> Recovered {
+pub fn discard_without_hooks<H: ItemKind>(live: Ticketed<H>) -> Recovered {
     discard(live, None, Departure::Moved);
     Recovered::Discarded
 }
 
 /// Recovers an item to a pool that its ticket or a hold keeps. If that was removed, the item gets its
 /// recover and destroy hooks.
-pub fn recover_to_pool<H: Lifecycle>(ptr: H::Ptr, item_type: ItemType, live: Live<H>) -> Recovered {
+pub fn recover_to_pool<H: ItemKind>(
+    ptr: H::Ptr,
+    item_type: ItemType,
+    live: Ticketed<H>,
+) -> Recovered {
     let pinned = Pinned(ptr);
     try_recover(&Key::new(&pinned, item_type), live).unwrap_or_else(|live| {
         H::file(&live.item, &pinned.0);
@@ -103,7 +111,10 @@ pub fn recover_to_pool<H: Lifecycle>(ptr: H::Ptr, item_type: ItemType, live: Liv
 }
 
 /// Recovers an item from anywhere, with its hooks. It hands the item back if the key leads to no pool.
-pub fn try_recover<H: Lifecycle>(key: &Key<'_, H>, live: Live<H>) -> Result<Recovered, Live<H>> {
+pub fn try_recover<H: ItemKind>(
+    key: &Key<'_, H>,
+    live: Ticketed<H>,
+) -> Result<Recovered, Ticketed<H>> {
     match file(key, live, None, Verdict::Accept(0)) {
         Ok(outcome) => Ok(outcome),
         Err(Unfiled { live, rules: Some(rules) }) => Ok(H::rules(&rules).recover(Some(key), live)),
@@ -115,9 +126,9 @@ pub fn try_recover<H: Lifecycle>(key: &Key<'_, H>, live: Live<H>) -> Result<Reco
 /// `vetted_by` names the rules that gave the verdict.
 ///
 /// It hands the item back if the pool has other rules, or there is no pool.
-pub fn file<H: Lifecycle>(
+pub fn file<H: ItemKind>(
     key: &Key<'_, H>,
-    mut live: Live<H>,
+    mut live: Ticketed<H>,
     vetted_by: Option<Serial>,
     verdict: Verdict,
 ) -> Result<Recovered, Unfiled<H>> {
@@ -171,7 +182,7 @@ pub fn file<H: Lifecycle>(
 }
 
 /// Counts an item that the pool did not hand out. `source` is the sign that it came from, if any.
-fn count_stranger<H: Lifecycle>(pool: &mut Pool<H>, is_hand_made: bool, source: Option<Arc<str>>) {
+fn count_stranger<H: ItemKind>(pool: &mut Pool<H>, is_hand_made: bool, source: Option<Arc<str>>) {
     if is_hand_made {
         let (misses, total) = (traits::misses(pool), pool.books.total);
         // Pushing new items before the first take is how LayaAir games pre-warm.

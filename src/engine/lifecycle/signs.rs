@@ -7,16 +7,16 @@ use std::sync::Arc;
 
 use once_cell::race::OnceRef;
 
-use super::cycle::Lifecycle;
+use super::cycle::ItemKind;
 use super::destroy::Evicted;
-use super::erased_pool::AnyPool;
+use super::erased_pool::ErasedPool;
 use super::traits;
 use crate::engine::registry::{EditMisses, Entry, Hold, Table};
 use crate::engine::storage::{Books, Label};
 use crate::engine::util::{ItemType, Name, Serial, TypeTag, global};
 use crate::panics::Panics;
 
-pub type Visitor<'a> = &'a mut dyn FnMut(&mut dyn AnyPool);
+pub type Visitor<'a> = &'a mut dyn FnMut(&mut dyn ErasedPool);
 
 pub struct AnyKind {
     each_pool: fn(Option<&str>, Visitor<'_>),
@@ -28,7 +28,7 @@ pub struct AnyKind {
 // Owned items come first.
 global! { static KINDS: [OnceRef<'static, AnyKind>; 2] = [OnceRef::new(), OnceRef::new()]; }
 
-fn enlist<H: Lifecycle>() {
+fn enlist<H: ItemKind>() {
     KINDS[usize::from(H::IS_SHARED)].get_or_init(|| {
         const {
             &AnyKind {
@@ -46,11 +46,11 @@ pub fn kinds() -> impl Iterator<Item = &'static AnyKind> {
 }
 
 /// Shows `visit` each pool of one sign, or of all signs. It runs under the table's and the pool's lock.
-pub fn each_pool(sign: Option<&str>, mut visit: impl FnMut(&mut dyn AnyPool)) {
+pub fn each_pool(sign: Option<&str>, mut visit: impl FnMut(&mut dyn ErasedPool)) {
     kinds().for_each(|kind| (kind.each_pool)(sign, &mut visit));
 }
 
-fn each_pool_of<H: Lifecycle>(sign: Option<&str>, visit: Visitor<'_>) {
+fn each_pool_of<H: ItemKind>(sign: Option<&str>, visit: Visitor<'_>) {
     let mut show = |entry: &Entry<H::Ptr>| visit(&mut *H::lock(&entry.pool));
     H::read(|table| match sign {
         Some(sign) => table.of(sign).iter().for_each(&mut show),
@@ -66,7 +66,7 @@ pub fn knows(sign: &str) -> bool {
 
 /// Finds or makes the pool of a sign and a type, if `may_open` agrees. That is asked under the table's
 /// lock, and is told whether this kind has any pool under the sign.
-pub fn open<H: Lifecycle>(
+pub fn open<H: ItemKind>(
     sign: &str,
     item_type: ItemType,
     may_open: &dyn Fn(bool) -> bool,
@@ -90,7 +90,7 @@ pub fn open<H: Lifecycle>(
 }
 
 /// Has each pool of a trait find its classes anew, after one of them has got a cast to it.
-pub fn renew_trait<H: Lifecycle>(tag: TypeTag) {
+pub fn renew_trait<H: ItemKind>(tag: TypeTag) {
     let pools = H::read(|table| {
         let pools: Vec<_> = table.all().filter(|entry| entry.tag == tag).cloned().collect();
         let signs = pools.iter().filter_map(|entry| H::sign(&entry.pool));
@@ -101,7 +101,7 @@ pub fn renew_trait<H: Lifecycle>(tag: TypeTag) {
 }
 
 /// Has the traits among some pools apply their settings to their classes.
-fn spread_rules_of_traits<H: Lifecycle>(pools: Vec<Entry<H::Ptr>>) {
+fn spread_rules_of_traits<H: ItemKind>(pools: Vec<Entry<H::Ptr>>) {
     Panics::defer(|panics| {
         for entry in pools {
             let pool = H::lock(&entry.pool);
@@ -114,7 +114,7 @@ fn spread_rules_of_traits<H: Lifecycle>(pools: Vec<Entry<H::Ptr>>) {
     });
 }
 
-fn find_or_insert<H: Lifecycle>(
+fn find_or_insert<H: ItemKind>(
     table: &mut Table<H::Ptr>,
     sign: &str,
     item_type: ItemType,
@@ -145,7 +145,7 @@ fn find_or_insert<H: Lifecycle>(
 ///
 /// Ported code then makes an item by hand and recovers it. That registers the sign, and the misses move
 /// to its pools.
-pub fn note_early_miss<H: Lifecycle>(sign: &str, item_type: ItemType) {
+pub fn note_early_miss<H: ItemKind>(sign: &str, item_type: ItemType) {
     enlist::<H>();
     H::early_misses(&mut |all| {
         let known = all.notes(sign).find(|(other, _)| other.id() == item_type.id());
@@ -156,7 +156,7 @@ pub fn note_early_miss<H: Lifecycle>(sign: &str, item_type: ItemType) {
     });
 }
 
-fn claim<H: Lifecycle>(table: &mut Table<H::Ptr>, sign: &str) {
+fn claim<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str) {
     let mut early = Vec::new();
     H::early_misses(&mut |all| early = all.remove(sign));
     for (item_type, misses) in early {
@@ -164,7 +164,7 @@ fn claim<H: Lifecycle>(table: &mut Table<H::Ptr>, sign: &str) {
     }
 }
 
-fn claim_if_any<H: Lifecycle>(sign: &str) {
+fn claim_if_any<H: ItemKind>(sign: &str) {
     let mut has_any = false;
     H::early_misses(&mut |all| has_any = all.notes(sign).next().is_some());
     if has_any {
@@ -172,7 +172,7 @@ fn claim_if_any<H: Lifecycle>(sign: &str) {
     }
 }
 
-fn remove<H: Lifecycle>(sign: &str, into: &mut Evicted) {
+fn remove<H: ItemKind>(sign: &str, into: &mut Evicted) {
     H::write(|table| {
         H::early_misses(&mut |all| drop(all.remove(sign)));
         table.remove(sign).iter().for_each(|entry| close::<H>(&entry.pool, into));
@@ -180,7 +180,7 @@ fn remove<H: Lifecycle>(sign: &str, into: &mut Evicted) {
 }
 
 /// Empties for good a pool that has left its table. It keeps its hooks for the items that are in use.
-pub fn close<H: Lifecycle>(ptr: &H::Ptr, into: &mut Evicted) {
+pub fn close<H: ItemKind>(ptr: &H::Ptr, into: &mut Evicted) {
     let mut pool = H::lock(ptr);
     let (hold, idle, mut items) = (Hold::new(ptr, &mut pool), pool.idle(), Vec::new());
     pool.take_out(0..idle, &mut items);

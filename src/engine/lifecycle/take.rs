@@ -1,8 +1,8 @@
 //! Taking an item. `take` does it in full, and `pop` is its shortcut.
 
-use super::cycle::{Lifecycle, Make, SetUp};
+use super::cycle::{ItemKind, Make, SetUp};
 use super::traits::{self, is_trait};
-use crate::engine::registry::{Address, Entered, Hold, Key, Live, Ticket, Want, is_same};
+use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want, is_same};
 use crate::engine::util::{Caller, IS_TRACKING, ItemType, Serial, span};
 
 /// Pops the newest item of the pool that the thread's hint names, or does nothing. It only saves time:
@@ -11,12 +11,12 @@ use crate::engine::util::{Caller, IS_TRACKING, ItemType, Serial, span};
 /// The pool must have no hooks for a take, or just those that `own_rules` names, which the caller runs.
 /// The caller also does `begin`. It knows the item's type, so its `is_ready` spares a virtual call.
 #[inline(always)]
-pub fn pop<H: Lifecycle>(
+pub fn pop<H: ItemKind>(
     address: &impl Address<H>,
     item_type: ItemType,
     own_rules: Option<Serial>,
     is_ready: impl Fn(&H::Item) -> bool,
-) -> Option<Live<H>> {
+) -> Option<Ticketed<H>> {
     let (tag, is_trait) = (item_type.tag(), is_trait::<H>(item_type));
     let hint = address.hint(tag).filter(|_| !IS_TRACKING)?;
     // A trait's classes have its sign, so it is enough to check the one that is chosen.
@@ -30,16 +30,16 @@ pub fn pop<H: Lifecycle>(
     }
     let item = stack.pop()?;
     drop(entered);
-    Some(Live { ticket: Ticket::new(pool, Caller::here()), item })
+    Some(Ticketed { ticket: Ticket::new(pool, Caller::here()), item })
 }
 
 /// Finds an idle item, or makes one after a miss. It runs the take hook on either.
-pub fn take<H: Lifecycle>(
+pub fn take<H: ItemKind>(
     key: &Key<'_, H>,
     make: Make<'_, H>,
     set_up: SetUp<'_, H>,
     caller: Caller,
-) -> Option<Live<H>> {
+) -> Option<Ticketed<H>> {
     while let Some(Found { live, rules, has_set_peak }) = find(key, caller) {
         let Some(rules) = rules else { return Some(H::begin(live)) };
         let rules = H::rules(&rules);
@@ -57,15 +57,15 @@ pub fn take<H: Lifecycle>(
 }
 
 /// An item that has left its pool, with the hooks that have yet to run on it.
-struct Found<H: Lifecycle> {
-    live: Live<H>,
+struct Found<H: ItemKind> {
+    live: Ticketed<H>,
     rules: Option<H::Rules>,
     has_set_peak: bool,
 }
 
 /// Takes out the newest idle item that is ready, or else counts a miss.
 #[inline]
-fn find<H: Lifecycle>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
+fn find<H: ItemKind>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
     for asked in key.candidates() {
         let mut entered = H::enter(&asked, Want::Item);
         if !key.matches(&entered.stack().label) {
@@ -88,7 +88,7 @@ fn find<H: Lifecycle>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
 }
 
 #[inline]
-fn find_in<H: Lifecycle>(
+fn find_in<H: ItemKind>(
     ptr: &H::Ptr,
     mut entered: impl Entered<H>,
     caller: Caller,
@@ -107,7 +107,7 @@ fn find_in<H: Lifecycle>(
     };
     let rules = entered.stack().rules_for_take();
     Some(Found {
-        live: Live { ticket: Ticket::new(ptr.clone(), caller), item },
+        live: Ticketed { ticket: Ticket::new(ptr.clone(), caller), item },
         rules,
         has_set_peak,
     })
@@ -120,13 +120,13 @@ fn find_in<H: Lifecycle>(
 ///
 /// If the hook discards the item.
 #[inline]
-pub fn admit<H: Lifecycle>(
+pub fn admit<H: ItemKind>(
     key: &Key<'_, H>,
     item: H::Item,
     maker: Option<&mut Hold<H>>,
     set_up: SetUp<'_, H>,
     caller: Caller,
-) -> Live<H> {
+) -> Ticketed<H> {
     H::reclaim(&item);
     let class = Key::new(key.address, H::class(&item).unwrap_or(key.item_type));
     let admitted = class.with_pool(|ptr, pool| {
@@ -138,7 +138,7 @@ pub fn admit<H: Lifecycle>(
         (Ticket::new(ptr.clone(), caller), pool.stack.rules_for_take())
     });
     let (ticket, rules) = admitted.unwrap_or_else(|| (Ticket::NONE, key.address.own_rules()));
-    let live = H::begin(Live { ticket, item });
+    let live = H::begin(Ticketed { ticket, item });
     let Some(rules) = rules else { return live };
     H::rules(&rules).hand_out(live, set_up).unwrap_or_else(|| {
         let name = key.item_type.name();

@@ -3,24 +3,24 @@
 //! Only shared items have traits, so all of this is on one thread, and may lock a class's pool while
 //! it has the trait's. Each function also serves the pool of a class, which has no classes of its own.
 
-use super::cycle::Lifecycle;
+use super::cycle::ItemKind;
 use crate::engine::registry::{Entry, Table};
 use crate::engine::storage::Pool;
 use crate::engine::util::ItemType;
 
 /// For owned items this is a constant, so they carry none of the code for traits.
 #[inline]
-pub fn is_trait<H: Lifecycle>(item_type: ItemType) -> bool {
+pub fn is_trait<H: ItemKind>(item_type: ItemType) -> bool {
     H::IS_SHARED && item_type.is_trait()
 }
 
 /// The pools of the sign's classes that can be seen as the trait of `pool`.
-pub fn members<H: Lifecycle>(pool: &Pool<H>) -> impl Iterator<Item = &H::Ptr> {
+pub fn members<H: ItemKind>(pool: &Pool<H>) -> impl Iterator<Item = &H::Ptr> {
     if H::IS_SHARED { pool.classes.iter() } else { [].iter() }
 }
 
 /// Finds anew the members of each trait among the pools of one sign.
-pub fn link<H: Lifecycle>(entries: &[Entry<H::Ptr>]) {
+pub fn link<H: ItemKind>(entries: &[Entry<H::Ptr>]) {
     for of_trait in entries {
         let classes = entries.iter().filter(|class| H::has_cast(class.tag, of_trait.tag));
         H::lock(&of_trait.pool).classes = classes.map(|class| class.pool.clone()).collect();
@@ -29,13 +29,13 @@ pub fn link<H: Lifecycle>(entries: &[Entry<H::Ptr>]) {
 
 /// Adds up a count over a pool and its members.
 #[inline]
-pub fn sum<H: Lifecycle>(pool: &Pool<H>, count: impl Fn(&Pool<H>) -> usize) -> usize {
+pub fn sum<H: ItemKind>(pool: &Pool<H>, count: impl Fn(&Pool<H>) -> usize) -> usize {
     count(pool) + members(pool).map(|class| count(&H::lock(class))).sum::<usize>()
 }
 
 /// Finds the newest `count` idle items of a type. `job` gets each pool that they may wait in, and the
 /// number of older items there.
-pub fn split_at_newest<H: Lifecycle>(
+pub fn split_at_newest<H: ItemKind>(
     pool: &mut Pool<H>,
     count: usize,
     mut job: impl FnMut(&mut Pool<H>, usize),
@@ -60,14 +60,14 @@ pub fn split_at_newest<H: Lifecycle>(
 }
 
 /// Keeps the newest `count` idle items of a type from the next trim.
-pub fn count_as_needed<H: Lifecycle>(pool: &mut Pool<H>, count: usize) {
+pub fn count_as_needed<H: ItemKind>(pool: &mut Pool<H>, count: usize) {
     split_at_newest(pool, count, |pool, older| {
         pool.books.unneeded = pool.books.unneeded.min(older);
     });
 }
 
 /// Returns the pools of the traits that the class of `pool` has, under the same sign.
-pub fn of_class<H: Lifecycle>(pool: &Pool<H>) -> Vec<H::Ptr> {
+pub fn of_class<H: ItemKind>(pool: &Pool<H>) -> Vec<H::Ptr> {
     let label = pool.label();
     let is_trait = |entry: &&Entry<H::Ptr>| H::has_cast(label.tag, entry.tag);
     let list = |table: &Table<H::Ptr>| {
@@ -77,7 +77,7 @@ pub fn of_class<H: Lifecycle>(pool: &Pool<H>) -> Vec<H::Ptr> {
 }
 
 /// Counts the misses under a pool's sign that one of its items could have answered.
-pub fn misses<H: Lifecycle>(pool: &Pool<H>) -> u64 {
+pub fn misses<H: ItemKind>(pool: &Pool<H>) -> u64 {
     let of_trait = |of_trait: &H::Ptr| H::lock(of_trait).books.history.misses;
     pool.books.history.misses + of_class(pool).iter().map(of_trait).sum::<u64>()
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::home::withdraw;
 use super::node::{Local, Marker};
-use crate::engine::lifecycle::{ByKnownSign, Destination, Lifecycle, destroy};
-use crate::engine::registry::{Address, Home, Key, Live, Ticket};
+use crate::engine::lifecycle::{ByKnownSign, Destination, ItemKind, destroy};
+use crate::engine::registry::{Address, Home, Key, Ticket, Ticketed};
 use crate::engine::storage::Departure;
 use crate::engine::util::{Caller, ItemType};
 use crate::stats::Recovered;
@@ -30,7 +30,7 @@ impl Marker {
         if self.is_let_go() {
             return Recovered::Ignored;
         }
-        let live = Live { ticket: Ticket::NONE, item: self.node() };
+        let live = Ticketed { ticket: Ticket::NONE, item: self.node() };
         if self.is_live() {
             destroy::abandon::<Local>(live, Departure::Discarded);
             return Recovered::Discarded;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use crate::engine::util::{ItemType, TypeTag};
 
-pub struct Class {
+pub struct ClassRecord {
     pub item_type: ItemType,
     /// Only the typed shell knows what type a cast has.
     to_itself: Box<dyn Any>,
@@ -24,31 +24,31 @@ struct Cast {
 }
 
 /// A thread's records, sorted by tag.
-pub struct Classes(Vec<(TypeTag, Rc<Class>)>);
+pub struct Classes(Vec<(TypeTag, Rc<ClassRecord>)>);
 
 impl Classes {
     pub const fn new() -> Self {
         Self(Vec::new())
     }
 
-    pub fn find(&self, tag: TypeTag) -> Option<Rc<Class>> {
+    pub fn find(&self, tag: TypeTag) -> Option<Rc<ClassRecord>> {
         let at = self.0.binary_search_by_key(&tag, |(tag, _)| *tag).ok()?;
         let (_, class) = &self.0[at];
         Some(Rc::clone(class))
     }
 
-    pub fn all(&self) -> Vec<Rc<Class>> {
+    pub fn all(&self) -> Vec<Rc<ClassRecord>> {
         self.0.iter().map(|(_, class)| Rc::clone(class)).collect()
     }
 
-    pub fn add(&mut self, class: &Rc<Class>) {
+    pub fn add(&mut self, class: &Rc<ClassRecord>) {
         let tag = class.item_type.tag();
         let at = self.0.partition_point(|(other, _)| *other < tag);
         self.0.insert(at, (tag, Rc::clone(class)));
     }
 }
 
-impl Class {
+impl ClassRecord {
     pub fn new(item_type: ItemType, to_itself: Box<dyn Any>) -> Self {
         Self { item_type, to_itself, to_traits: OnceCell::new() }
     }

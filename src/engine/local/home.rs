@@ -5,14 +5,14 @@ use std::cell::{OnceCell, RefCell, RefMut};
 use std::ops::DerefMut;
 use std::rc::Rc;
 
-use super::classes::{Class, Classes};
+use super::classes::{ClassRecord, Classes};
 use super::node::{Local, Marker, Ptr, Settle};
 use crate::engine::lifecycle::{
-    BySign, Destination, Evicted, Life, Lifecycle, Make, Rules, SetUp, Unfiled, recover, signs,
-    take,
+    BySign, Destination, Evicted, ItemKind, Life, Make, Rules, SetUp, Unfiled, recover, signs, take,
 };
 use crate::engine::registry::{
-    EarlyMisses, EditMisses, Entered, Hints, Home, Key, Live, Table, Ticket, Want, hints, ticket,
+    EarlyMisses, EditMisses, Entered, Hints, Home, Key, Table, Ticket, Ticketed, Want, hints,
+    ticket,
 };
 use crate::engine::storage::{Departure, Pool, Stack};
 use crate::engine::util::{Caller, ItemType, Serial, TypeTag};
@@ -50,7 +50,7 @@ impl Drop for Registry {
     }
 }
 
-impl Class {
+impl ClassRecord {
     /// Returns the thread's record of a class. Late in the thread's exit, each item gets its own.
     pub fn of(item_type: ItemType, cast_to_itself: fn() -> Box<dyn Any>) -> Rc<Self> {
         Self::find(item_type.tag()).unwrap_or_else(|| {
@@ -154,7 +154,7 @@ impl Home for Local {
     }
 }
 
-impl Lifecycle for Local {
+impl ItemKind for Local {
     #[inline]
     fn rules(rules: &Self::Rules) -> &dyn Rules<Self> {
         &**rules
@@ -179,14 +179,14 @@ impl Lifecycle for Local {
         drop(Settle(item.marker()));
     }
 
-    fn begin(Live { ticket, item }: Live<Self>) -> Live<Self> {
+    fn begin(Ticketed { ticket, item }: Ticketed<Self>) -> Ticketed<Self> {
         let marker = item.marker();
         if !marker.is_live() {
             marker.life.set(marker.life().next());
         }
         marker.pool.set(ticket.pool().cloned());
         marker.ticket.set(ticket);
-        Live { ticket: Ticket::NONE, item }
+        Ticketed { ticket: Ticket::NONE, item }
     }
 
     fn end(item: &Self::Item, _: Ticket<Self>) -> Option<Ticket<Self>> {
@@ -230,7 +230,7 @@ impl Lifecycle for Local {
     }
 
     fn has_cast(class: TypeTag, of_trait: TypeTag) -> bool {
-        Class::find(class).is_some_and(|class| class.has_cast(of_trait))
+        ClassRecord::find(class).is_some_and(|class| class.has_cast(of_trait))
     }
 
     #[inline]
@@ -253,7 +253,7 @@ impl Lifecycle for Local {
         make: Make<'_, Self>,
         set_up: SetUp<'_, Self>,
         caller: Caller,
-    ) -> Option<Live<Self>> {
+    ) -> Option<Ticketed<Self>> {
         take::take(key, make, set_up, caller)
     }
 
@@ -267,12 +267,12 @@ impl Lifecycle for Local {
         sign: &str,
         item_type: ItemType,
         is_ready: fn(&Self::Item) -> bool,
-    ) -> Option<Live<Self>> {
+    ) -> Option<Ticketed<Self>> {
         take::pop(&BySign(sign), item_type, None, is_ready)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recover(to: Destination<'_>, item_type: ItemType, live: Live<Self>) -> Recovered {
+    fn recover(to: Destination<'_>, item_type: ItemType, live: Ticketed<Self>) -> Recovered {
         recover::recover(to, item_type, live)
     }
 }

@@ -7,7 +7,7 @@ mod home;
 mod node;
 
 pub use calls::{ignore, ignore_at};
-pub use classes::Class;
+pub use classes::ClassRecord;
 #[cfg(feature = "spawn")]
 pub use node::Watch;
 pub use node::{AnyNode, Local, Marker, Node, Owed, Settle};

@@ -8,9 +8,9 @@ use std::rc::{Rc, Weak};
 
 use downcast_rs::{Downcast, impl_downcast};
 
-use super::classes::Class;
+use super::classes::ClassRecord;
 use crate::engine::lifecycle::{Life, Rules, Step};
-use crate::engine::registry::{Hold, Live, Ticket, clone_in};
+use crate::engine::registry::{Hold, Ticket, Ticketed, clone_in};
 use crate::engine::storage::{Kind, Pool};
 use crate::timers::TimerId;
 
@@ -84,7 +84,7 @@ impl<T: 'static> AnyNode for Node<T> {
 pub struct Marker {
     pub(super) life: Cell<Life>,
     pub(super) stamp: Cell<u64>,
-    pub class: Rc<Class>,
+    pub class: Rc<ClassRecord>,
     /// Empty unless the item is in use under a sign.
     pub(super) ticket: Cell<Ticket<Local>>,
     /// The pool that counts the item as in use, or that it was last recovered to.
@@ -146,7 +146,7 @@ thread_local! {
 }
 
 impl Marker {
-    pub fn new(me: Weak<dyn AnyNode>, class: Rc<Class>) -> Self {
+    pub fn new(me: Weak<dyn AnyNode>, class: Rc<ClassRecord>) -> Self {
         Self {
             life: Cell::new(Life::FIRST),
             stamp: Cell::new(0),
@@ -210,14 +210,14 @@ impl Marker {
 
     /// Ends the life of an item that is in use.
     #[inline]
-    pub fn end(&self) -> Live<Local> {
+    pub fn end(&self) -> Ticketed<Local> {
         self.life.set(self.life().next());
         if let Some(tell_observers) = self.on_recover.get() {
             tell_observers(self);
         }
         // The recover's shortcut pushes the item next, and has no cheap way to the marker.
         self.restamp();
-        Live { item: self.node(), ticket: self.ticket.replace(Ticket::NONE) }
+        Ticketed { item: self.node(), ticket: self.ticket.replace(Ticket::NONE) }
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use crate::engine::util::Caller;
 use crate::panics::Panics;
 
 /// An item in use, with its ticket.
-pub struct Live<H: Home> {
+pub struct Ticketed<H: Home> {
     /// Dropped first, so that the count is right by the time the item's destructor runs.
     pub ticket: Ticket<H>,
     pub item: H::Item,
