@@ -70,11 +70,11 @@ struct Game {
 
 impl Game {
     fn frame(&mut self, frame: u32) {
-        if frame % 4 == 0 {
+        if frame.is_multiple_of(4) {
             let ship = WIDTH / 2.0 * (1.0 + (frame as f32 / 30.0).sin());
             self.bullets.extend([-3.0, 3.0].map(|gun| Role::spawn(BULLET, ship + gun, 0.0, 6.0)));
         }
-        if frame % 6 == 0 {
+        if frame.is_multiple_of(6) {
             self.enemies.push(Role::spawn(ENEMY, self.rng.f32() * WIDTH, HEIGHT, -1.5));
         }
         self.bullets.iter().chain(&self.enemies).for_each(|role| role.borrow_mut().fly());

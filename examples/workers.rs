@@ -12,7 +12,7 @@ const LARGEST_KEPT: usize = 64 * 1024;
 /// Needs no handle: the sign finds the pool, and its settings apply.
 fn render(job: usize) -> usize {
     let mut text = Pooled::guard(get_item_by_class::<String>("scratch"));
-    let lines = if job % 2_500 == 0 { 20_000 } else { 20 };
+    let lines = if job.is_multiple_of(2_500) { 20_000 } else { 20 };
     for line in 0..lines {
         writeln!(text, "job {job}, line {line}").expect("a String takes any text");
     }

@@ -169,7 +169,7 @@ impl Model {
 
     fn keeps(&mut self, sign: usize, item: usize) -> bool {
         let divisors = self.values(&self.rules(sign), item, Setting::Hook(KeepIf));
-        divisors.into_iter().all(|divisor| self.spring(KeepIf) && item % divisor != 0)
+        divisors.into_iter().all(|divisor| self.spring(KeepIf) && !item.is_multiple_of(divisor))
     }
 
     fn new_item(&mut self, ty: Type) -> usize {

@@ -35,7 +35,7 @@ impl<T> Ledger<T> {
 
     pub fn add(&mut self, sign: &str, note: T) {
         if self.0.len() == MOST {
-            let mut stays = (0..).map(|place: usize| place % 2 == 0);
+            let mut stays = (0..).map(|place: usize| place.is_multiple_of(2));
             self.0.retain(|_| stays.next() == Some(true));
         }
         let (hash, places) = self.places(sign);

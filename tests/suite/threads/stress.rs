@@ -91,7 +91,9 @@ fn work(seed: u64, ops: u64, mailbox: &Mutex<Vec<Pooled<Token>>>) {
             976..979 => _ = get_pool_by_sign(name).trim_unused(),
             979 => get_pool_by_sign(name).reset_stats(),
             980..986 => _ = prewarm(name, 8, || Token::new(sign)),
-            986..990 => _ = get_pool_by_sign(name).retain(|token: &Token| token.hash % 2 == 0),
+            986..990 => {
+                _ = get_pool_by_sign(name).retain(|token: &Token| token.hash.is_multiple_of(2))
+            }
             990..994 => _ = get_pool_by_sign(name).truncate(rng.usize(..3)),
             994..996 if name != STEADY => _ = remove_by_sign(name),
             996 => pool = capped(),
