@@ -357,3 +357,58 @@ fn an_item_that_is_being_visited_gets_a_new_recover_hook_once() {
         assert_eq!(get_item::<u8>("a").map(|count| *count), Some(1));
     });
 }
+
+/// The hook adds `step`, so an item shows which hooks it has met.
+fn adding(step: u8) -> Pool<u8> {
+    Pool::builder("a", u8::default).on_recover(move |sum| *sum += step).build()
+}
+
+#[test]
+fn a_guard_that_races_with_a_rebuild_gets_one_of_the_two_hooks() {
+    check_up_to(3, || {
+        let pool = adding(1);
+        pool.recover(pool.get());
+        let guard = pool.get_guard();
+        race(move || drop(guard), || adding(10));
+        let once = *pool.get_guard();
+        assert!([2, 11].contains(&once) && *pool.get() == once + 10);
+    });
+}
+
+#[test]
+fn a_recover_by_sign_that_races_with_a_removal_leaves_no_hook_behind() {
+    check_up_to(3, || {
+        let token = Token::default();
+        let held = token.clone();
+        let hook = move |count: &mut u8| *count += u8::from(Arc::strong_count(&held) > 0);
+        Pool::builder("a", u8::default).on_recover(hook).initial_size(1).build();
+        let item = get_item::<u8>("a").unwrap();
+        race(move || recover("a", item), || remove_by_sign("a"));
+        // An item that was adopted after the removal has met no hook.
+        assert!(get_item::<u8>("a").is_none_or(|count| *count == 0));
+        assert_eq!(Arc::strong_count(&token), 1);
+    });
+}
+
+#[test]
+fn weights_follow_their_items_through_the_hands_of_two_threads() {
+    check_up_to(2, || {
+        let pool = Pool::builder("a", || 0_usize).weigh(|bytes| *bytes).build();
+        _ = [(); 3].map(|()| pool.get()).map(Pooled::release);
+        let trip = |bytes| move || *Pooled::guard(get_item::<usize>("a").unwrap()) += bytes;
+        race(trip(100), trip(1_000));
+        assert_eq!(report().signs[0].idle_bytes, 1_100 + 3 * size_of::<usize>());
+    });
+}
+
+#[test]
+fn an_item_that_keep_if_refuses_on_either_thread_sets_no_peak() {
+    check_up_to(3, || {
+        prewarm("a", 2, u8::default);
+        Pool::builder("a", u8::default).keep_if(|_| false).build();
+        let taken = race(|| get_item::<u8>("a").is_some(), || get_item::<u8>("a").is_some());
+        assert_eq!((taken, stats("a").total, stats("a").discarded), ((false, false), 0, 2));
+        // Only takes that overlap may count each other's item.
+        assert!(stats("a").peak_in_use <= 1);
+    });
+}

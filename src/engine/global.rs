@@ -5,16 +5,12 @@ use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::lifecycle::{
-    BySign, Destination, ItemKind, Make, Rules, SetUp, Unfiled, recover, signs, take,
-};
+use super::lifecycle::{Hooks, Marked, Upcasts, precompile};
 use super::registry::{
-    Dealer, Dealt, EarlyMisses, EditMisses, Entered, Hints, Home, Key, Table, Ticket, Ticketed,
-    Want, hints, ticket,
+    Dealer, EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
 };
-use super::storage::{Departure, Kind, Pool};
-use super::util::{Caller, ItemType, Mutex, RwLock, Serial, TypeTag, global, per_thread, seat};
-use crate::stats::Recovered;
+use super::storage::{Departure, Kind, Pool, Rules};
+use super::util::{Caller, Mutex, RwLock, TypeTag, global, per_thread, seat};
 
 pub struct Global;
 
@@ -32,19 +28,19 @@ per_thread! { static HINTS: Hints<Ptr, 512> = Hints::new(); }
 // An item's ticket points to a pool, which no panic leaves half changed.
 impl UnwindSafe for Ticket<Global> {}
 impl RefUnwindSafe for Ticket<Global> {}
+// Only the engine runs hooks, and it catches their panics.
+impl RefUnwindSafe for Rules<Global> {}
 
 impl Kind for Global {
     type Item = Box<dyn Any + Send>;
-    /// The box keeps this to one word, and so a hand to one pair of cache lines.
-    type Rules = Arc<Box<dyn Rules<Self> + Send + Sync>>;
+    type Hooks = dyn Hooks<Self> + Send + Sync;
+    type Rules = Arc<Rules<Self>>;
     type Ptr = Ptr;
 
     const IS_SHARED: bool = false;
-}
 
-impl Dealt for Global {
-    fn fork(rules: &Self::Rules) -> Self::Rules {
-        rules.fork()
+    fn size(item: &Self::Item) -> usize {
+        size_of_val(&**item)
     }
 }
 
@@ -62,11 +58,6 @@ impl Home for Global {
     #[inline]
     fn lock(pool: &Ptr) -> impl DerefMut<Target = Pool<Self>> {
         pool.lock()
-    }
-
-    #[inline]
-    fn recover_rules(pool: &Ptr) -> Option<Serial> {
-        pool.recover_rules.get()
     }
 
     fn allocate() -> Ptr {
@@ -117,45 +108,20 @@ impl Home for Global {
     }
 }
 
-impl ItemKind for Global {
+impl Marked for Global {
+    type Receipt = Ticket<Self>;
+
     #[inline]
-    fn rules(rules: &Self::Rules) -> &dyn Rules<Self> {
-        &***rules
+    fn begin(_: &Self::Item, ticket: Ticket<Self>) -> Ticket<Self> {
+        ticket
     }
 
-    fn size(item: &Self::Item) -> usize {
-        size_of_val(&**item)
-    }
-
-    fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Ptr> {
-        signs::open::<Self>(sign, item_type, may_open)
-    }
-
-    fn take(
-        key: &Key<'_, Self>,
-        make: Make<'_, Self>,
-        set_up: SetUp<'_, Self>,
-        caller: Caller,
-    ) -> Option<Ticketed<Self>> {
-        take::take(key, make, set_up, caller)
-    }
-
-    #[cold]
-    fn recover_slowly(to: Destination<'_>, item_type: ItemType, item: Unfiled<Self>) -> Recovered {
-        recover::recover_slowly(to, item_type, item)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn pop_by_sign(
-        sign: &str,
-        item_type: ItemType,
-        _: fn(&Self::Item) -> bool,
-    ) -> Option<Ticketed<Self>> {
-        take::pop(&BySign(sign), item_type, None, |_| true)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recover(to: Destination<'_>, item_type: ItemType, live: Ticketed<Self>) -> Recovered {
-        recover::recover(to, item_type, live)
+    #[inline]
+    fn end(_: &Self::Item, ticket: Ticket<Self>) -> Option<Ticket<Self>> {
+        Some(ticket)
     }
 }
+
+impl Upcasts for Global {}
+
+precompile!(Global);

@@ -118,19 +118,6 @@ pub(crate) fn to_node<T: 'static>(any: Rc<dyn AnyNode>) -> Rc<Node<T>> {
     late(here, any)
 }
 
-#[inline]
-pub(crate) fn is_ready<T: 'static>(any: &Rc<dyn AnyNode>) -> bool {
-    #[inline]
-    fn downcast<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>> {
-        (&**any as &dyn Any).downcast_ref()
-    }
-    fn here<T: 'static>(any: &Rc<dyn AnyNode>) -> Option<&Node<T>> {
-        let raw = Rc::as_ptr(any);
-        split!(raw, Node<T>, any, downcast)
-    }
-    late(here::<T>, any).is_some_and(Node::is_ready)
-}
-
 #[cfg(all(test, not(laya_pool_loom)))]
 mod tests {
     use super::*;

@@ -1,8 +1,7 @@
 //! What the typed shell needs of a handle, for both kinds of item.
 
 use crate::engine::hooks::{Config, Hooked};
-use crate::engine::lifecycle::Destination;
-use crate::engine::registry::Ticketed;
+use crate::engine::lifecycle::{Destination, Found, InUse};
 use crate::engine::storage::Kind;
 use crate::engine::util::ItemType;
 use crate::stats::Recovered;
@@ -33,10 +32,10 @@ pub(crate) trait Handle: Item {
 
     const TYPE: ItemType = ItemType::of::<Self::Value>();
 
-    /// As `ItemKind::is_ready`, without its virtual call.
-    fn is_ready(item: &Erased<Self>) -> bool;
+    /// Puts in use an item that needs no hook, without a virtual call. It hands back one that is borrowed.
+    fn begin(found: Found<KindOf<Self>>) -> Result<Self, Found<KindOf<Self>>>;
 
-    fn from_ticketed(live: Ticketed<KindOf<Self>>) -> Self;
+    fn from_in_use(item: InUse<KindOf<Self>>) -> Self;
 
     fn edit(&mut self, edit: impl FnOnce(&mut Self::Value));
 

@@ -46,23 +46,15 @@ impl<T: 'static> SharedType for T {
 #[doc(hidden)]
 pub struct Casts<T: ?Sized> {
     pub(crate) to_node: fn(Rc<dyn AnyNode>) -> Rc<Node<T>>,
-    pub(crate) is_ready: fn(&Rc<dyn AnyNode>) -> bool,
     /// For the value of an owned item, which is never taken as a trait object.
     pub(crate) to_owned_value: fn(&mut dyn Any) -> Option<&mut T>,
 }
 
 impl<T: 'static> Casts<T> {
-    const OF_CLASS: Self = Self {
-        to_node: erase::to_node::<T>,
-        is_ready: erase::is_ready::<T>,
-        to_owned_value: <dyn Any>::downcast_mut,
-    };
+    const OF_CLASS: Self =
+        Self { to_node: erase::to_node::<T>, to_owned_value: <dyn Any>::downcast_mut };
 }
 
 impl<T: ?Sized + 'static> Casts<T> {
-    const OF_TRAIT: Self = Self {
-        to_node: casts::to_trait::<T>,
-        is_ready: |item| item.is_ready(),
-        to_owned_value: |_| None,
-    };
+    const OF_TRAIT: Self = Self { to_node: casts::to_trait::<T>, to_owned_value: |_| None };
 }

@@ -51,7 +51,7 @@ impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
     type Output = Pooled<U>;
 
     fn upcast(item: Self, coerce: impl Fn(Box<T>) -> Box<U>) -> Pooled<U> {
-        Pooled { ticket: item.ticket, value: coerce(item.value) }
+        Pooled { ticket: item.ticket, value: coerce(item.value), loan: item.loan }
     }
 }
 

@@ -8,8 +8,8 @@ use super::progress::Tally;
 use crate::engine::bulk::Removals;
 use crate::engine::global::Global;
 use crate::engine::hooks::Hooked;
-use crate::engine::lifecycle::Item;
 use crate::engine::local::Local;
+use crate::engine::storage::Item;
 
 pub type OwnedJobs = Queue<Global, dyn FnMut() -> Item<Global> + Send>;
 pub type SharedJobs = Queue<Local, dyn FnMut() -> Item<Local>>;

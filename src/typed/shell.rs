@@ -3,7 +3,9 @@
 //! All of this is compiled in the user's crate, for each type, so it only erases and downcasts.
 
 use crate::engine::hooks::Config;
-use crate::engine::lifecycle::{ByClass, ByKnownSign, BySign, ItemKind, Make, SetUp, take};
+use crate::engine::lifecycle::{
+    ByClass, ByKnownSign, BySign, Found, Make, Precompiled, SetUp, take,
+};
 use crate::engine::registry::{Address, Key};
 use crate::engine::util::Caller;
 use crate::item::{Erased, Handle, KindOf};
@@ -20,15 +22,31 @@ fn take_slowly<H: Handle>(
     make: Make<'_, KindOf<H>>,
 ) -> Option<H> {
     let key = Key::new(&address, H::TYPE);
-    KindOf::<H>::take(&key, make, &mut |_| (), Caller::here()).map(H::from_ticketed)
+    KindOf::<H>::take(&key, make, &mut |_| (), Caller::here()).map(H::from_in_use)
+}
+
+/// Makes a handle of what the take's shortcut has found. It gives `None` if the take must go on.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn claim<H: Handle>(found: Option<Found<KindOf<H>>>, set_up: SetUp<'_, KindOf<H>>) -> Option<H> {
+    let found = found?;
+    let has_hooks = found.loan.as_ref().is_some_and(|rules| rules.duties.delay_a_take());
+    match if has_hooks { Err(found) } else { H::begin(found) } {
+        Ok(item) => Some(item),
+        Err(found) => KindOf::<H>::hand_out(found, set_up).map(H::from_in_use),
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn pop_by_sign<H: Handle>(sign: &str) -> Option<H> {
+    claim(KindOf::<H>::pop_by_sign(sign, H::TYPE), &mut |_| ())
 }
 
 /// Takes an idle item, if there is one.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
-    match KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
-        Some(live) => Some(H::from_ticketed(live)),
+    match pop_by_sign(sign) {
+        Some(item) => Some(item),
         None => take_slowly(ByKnownSign(sign), None),
     }
 }
@@ -37,8 +55,8 @@ pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_or_make<H: Handle>(sign: &str, make: impl FnOnce() -> Erased<H>) -> H {
-    if let Some(live) = KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
-        return H::from_ticketed(live);
+    if let Some(item) = pop_by_sign(sign) {
+        return item;
     }
     let mut make = Some(make);
     take_slowly(BySign(sign), Some(&mut || Some(make.take()?()))).expect(MADE)
@@ -50,8 +68,8 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
     sign: &str,
     make: impl FnOnce() -> Result<Erased<H>, E>,
 ) -> Result<H, E> {
-    if let Some(live) = KindOf::<H>::pop_by_sign(sign, H::TYPE, H::is_ready) {
-        return Ok(H::from_ticketed(live));
+    if let Some(item) = pop_by_sign(sign) {
+        return Ok(item);
     }
     let (mut make, mut error) = (Some(make), None);
     let make = &mut || make.take()?().map_err(|failure| error = Some(failure)).ok();
@@ -61,21 +79,15 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
 #[inline]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_by_class<H: Handle>(make: fn() -> Erased<H>) -> H {
-    match take::pop(&ByClass, H::TYPE, None, H::is_ready) {
-        Some(live) => H::from_ticketed(live),
+    match claim(take::pop(&ByClass, H::TYPE), &mut |_| ()) {
+        Some(item) => item,
         None => take_slowly(ByClass, Some(&mut || Some(make()))).expect(MADE),
     }
 }
 
-/// The shortcut of a typed pool, which runs its own take hook.
 #[inline(always)]
 fn pop_from<H: Handle>(pool: &Config<KindOf<H>>, set_up: SetUp<'_, KindOf<H>>) -> Option<H> {
-    let live = take::pop(pool, H::TYPE, pool.take_rules, H::is_ready)?;
-    // Paths that meet before the downcast pass the item through memory, which doubles a shared trip.
-    match pool.take_rules {
-        None => Some(H::from_ticketed(live)),
-        Some(_) => pool.hand_out(live, set_up).map(H::from_ticketed),
-    }
+    claim(take::pop(pool, H::TYPE), set_up)
 }
 
 /// Takes from a typed pool, with `set_up` run before the take hook.
@@ -92,7 +104,7 @@ pub(crate) fn take_from<H: Handle>(
         }
     };
     let mut item = pop_from(pool, before_hook)
-        .unwrap_or_else(|| H::from_ticketed(pool.take(before_hook, caller).expect(MADE)));
+        .unwrap_or_else(|| H::from_in_use(pool.take(before_hook, caller).expect(MADE)));
     if let Some(set_up) = set_up {
         item.edit(set_up);
     }
@@ -100,12 +112,12 @@ pub(crate) fn take_from<H: Handle>(
 }
 
 /// Takes from a typed pool, with nothing to set up. So unlike `take_from`, it never borrows the item.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_plain_from<H: Handle>(pool: &Config<KindOf<H>>) -> H {
     let caller = Caller::here();
     pop_from(pool, &mut |_| ())
-        .unwrap_or_else(|| H::from_ticketed(pool.take(&mut |_| (), caller).expect(MADE)))
+        .unwrap_or_else(|| H::from_in_use(pool.take(&mut |_| (), caller).expect(MADE)))
 }
 
 /// Takes from a typed pool, which makes only what its `initial_size` lacks.
@@ -113,7 +125,7 @@ pub(crate) fn take_plain_from<H: Handle>(pool: &Config<KindOf<H>>) -> H {
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_idle_from<H: Handle>(pool: &Config<KindOf<H>>) -> Option<H> {
     let caller = Caller::here();
-    pop_from(pool, &mut |_| ()).or_else(|| pool.take_idle(caller).map(H::from_ticketed))
+    pop_from(pool, &mut |_| ()).or_else(|| pool.take_idle(caller).map(H::from_in_use))
 }
 
 /// Makes room for `count` more elements, or panics where a failed allocation would abort.

@@ -57,7 +57,7 @@ impl Trim {
 
     fn weigh(&mut self, pool: &mut dyn ErasedPool) -> usize {
         let (idle, size) = (pool.idle(), pool.item_size());
-        let bytes = pool.books().weights.of_oldest(idle, size);
+        let bytes = pool.weights().of_oldest(idle, size);
         let before = self.weights.insert(PoolId::of(pool), bytes).unwrap_or(0);
         self.total = self.total + bytes as u128 - before as u128;
         bytes
@@ -82,11 +82,11 @@ impl Trim {
 
     fn evict(&mut self, pool: &mut dyn ErasedPool, age: Age, most: usize, evicted: &mut Evicted) {
         self.weigh(pool);
-        let (idle, size, books) = (pool.idle(), pool.item_size(), pool.books());
-        let height = most.min(if age == Age::Unneeded { books.unneeded } else { idle });
-        let count = books.weights.count_for(self.excess(), height, size);
-        self.freed = self.freed.saturating_add(books.weights.of_oldest(count, size));
-        books.history.cleared += count as u64;
+        let height = if age == Age::Unneeded { pool.books().unneeded } else { pool.idle() };
+        let (size, weights) = (pool.item_size(), pool.weights());
+        let count = weights.count_for(self.excess(), most.min(height), size);
+        self.freed = self.freed.saturating_add(weights.of_oldest(count, size));
+        pool.books().history.cleared += count as u64;
         pool.evict(0..count, evicted);
         self.weigh(pool);
     }

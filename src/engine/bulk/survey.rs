@@ -31,13 +31,14 @@ impl Survey {
     fn of(pool: &mut dyn ErasedPool) -> Self {
         let (stats, size, is_shared) = (stats_of_pool(pool), pool.item_size(), pool.is_shared());
         let was_warmed_elsewhere = is_shared && warmers::is_another_thread(&pool.label().name.sign);
+        let (duties, weights) = (pool.duties(), pool.weights().spread(stats.idle, size));
         let books = pool.books();
         let history = books.history.clone();
         Self {
             item_type: books.item_type,
             is_shared,
-            is_weighed: books.is_weighed,
-            has_keep_if: books.has_keep_if,
+            is_weighed: duties.has_weigh,
+            has_keep_if: duties.has_keep_if,
             was_warmed_elsewhere,
             keeps_rising: history.lows.keep_rising(history.hits + history.made, stats.in_use),
             label: books.private_name.clone(),
@@ -45,7 +46,7 @@ impl Survey {
             stats,
             history,
             sites: books.sites.clone(),
-            weights: books.weights.spread(stats.idle, size),
+            weights,
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::lifecycle::{BySign, ItemKind, Verdict, destroy, is_trait, traits};
+use crate::engine::lifecycle::{BySign, Hooks, ItemKind, Verdict, destroy, is_trait, traits};
 use crate::engine::registry::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::storage::{Load, Pool};
 use crate::engine::util::{ItemType, Mutex, span};
@@ -152,26 +152,26 @@ impl<H: ItemKind> TopUp<H> {
     pub fn offer(&mut self, mut item: H::Item) -> bool {
         let budget = std::mem::take(&mut self.budget);
         H::reclaim(&item);
-        H::end(&item, Ticket::NONE);
+        H::end(&item, H::begin(&item, Ticket::NONE));
         let class = self.hold_class_of(&item);
         let ptr = class.as_ref().unwrap_or(&self.hold).ptr().clone();
         H::file(&item, &ptr);
-        let rules = H::lock(&ptr).stack.rules.clone();
+        let rules = H::lock(&ptr).rules.clone();
 
         Panics::defer(|panics| {
             let verdict = match &rules {
-                Some(rules) => H::rules(rules).check(&mut item, panics),
-                None => Verdict::Accept(0),
+                Some(rules) => rules.hooks.check(&mut item, panics),
+                None => Verdict::UNWEIGHED,
             };
             match verdict {
-                Verdict::Accept(bytes) => match self.add(&ptr, item, bytes) {
+                Verdict::Fit { bytes } => match self.add(&ptr, item, bytes) {
                     Ok(missing) => {
                         self.budget = missing.min(budget.saturating_sub(1));
                         return true;
                     }
                     Err(back) => item = back,
                 },
-                Verdict::Refuse => H::lock(&ptr).books.history.refuse(),
+                Verdict::Refused => H::lock(&ptr).books.history.refuse(),
                 Verdict::Full => {}
                 Verdict::Gone => return false,
             }

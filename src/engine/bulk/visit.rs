@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use crate::engine::lifecycle::{Evicted, Item, ItemKind, Life, Verdict};
+use crate::engine::lifecycle::{Evicted, Hooks, ItemKind, Life, Verdict};
 use crate::engine::registry::Hold;
-use crate::engine::storage::Pool;
-use crate::engine::util::{Serial, TypeTag};
+use crate::engine::storage::{Item, Pool};
+use crate::engine::util::TypeTag;
 use crate::panics::Panics;
 
 /// Without unwinding, a panic loses the items that are away. So they go a few at a time, in at most
@@ -40,9 +40,8 @@ impl<H: ItemKind> Guest<H> {
 
 pub struct Visit<H: ItemKind> {
     hold: Hold<H>,
-    /// The rules that the items have had, and their name.
+    /// The rules that the items have had.
     rules: Option<H::Rules>,
-    vetted_by: Option<Serial>,
     /// The number of items that stayed beneath them.
     depth: usize,
     guests: Vec<Guest<H>>,
@@ -53,7 +52,7 @@ impl<H: ItemKind> Visit<H> {
     pub fn start(ptr: &H::Ptr, pool: &mut Pool<H>, places: Range<usize>) -> Self {
         let places = places.start.min(pool.idle())..places.end.min(pool.idle());
         let (depth, unneeded, fresh) = (places.start, pool.books.unneeded, pool.books.fresh);
-        let weights: Vec<_> = places.clone().map(|at| pool.books.weights.of(at)).collect();
+        let weights: Vec<_> = places.clone().map(|at| pool.stack.weights().of(at)).collect();
         let mut items = Vec::new();
         pool.take_out(places, &mut items);
         let guest = |((item, bytes), at)| Guest {
@@ -67,8 +66,7 @@ impl<H: ItemKind> Visit<H> {
         let guests: Vec<_> = items.into_iter().zip(weights).zip(depth..).map(guest).collect();
         let mut hold = Hold::new(ptr, pool);
         hold.set_away(pool, guests.len());
-        let (rules, vetted_by) = (pool.stack.rules.clone(), pool.label().recover_rules);
-        Self { hold, rules, vetted_by, depth, guests }
+        Self { hold, rules: pool.rules.clone(), depth, guests }
     }
 
     fn show(&mut self, at: usize, look: Look<'_, H>, panics: &mut Panics) {
@@ -78,7 +76,7 @@ impl<H: ItemKind> Visit<H> {
         match (outcome, &self.rules) {
             (Some(Outcome::Refused), _) => guest.is_refused = true,
             (Some(Outcome::Edited), Some(rules)) if guest.stays() && H::is_ready(&guest.item) => {
-                let bytes = panics.catch(|| H::rules(rules).weigh(&guest.item));
+                let bytes = panics.catch(|| rules.hooks.weigh(&guest.item));
                 guest.bytes = bytes.unwrap_or(guest.bytes);
                 panics.catch(|| H::settle(&guest.item));
             }
@@ -90,8 +88,7 @@ impl<H: ItemKind> Visit<H> {
     pub fn end(mut self, evicted: &mut Evicted, panics: &mut Panics) -> usize {
         let ptr = self.hold.ptr().clone();
         let mut pool = H::lock(&ptr);
-        while let Some(rules) = pool.stack.rules_due(self.vetted_by) {
-            self.vetted_by = pool.label().recover_rules;
+        while let Some(rules) = pool.stack.rules_due(self.rules.as_ref()) {
             drop(pool);
             self.catch_up(rules, panics);
             pool = H::lock(&ptr);
@@ -134,11 +131,11 @@ impl<H: ItemKind> Visit<H> {
     }
 
     fn catch_up(&mut self, rules: H::Rules, panics: &mut Panics) {
-        let earlier = self.rules.as_ref().map(H::rules);
+        let earlier = self.rules.as_ref();
         for guest in self.guests.iter_mut().filter(|guest| guest.stays()) {
             let (item, is_used) = (&mut guest.item, !guest.is_fresh);
-            match H::rules(&rules).catch_up(earlier, item, guest.bytes, is_used, panics) {
-                Verdict::Accept(bytes) => guest.bytes = bytes,
+            match rules.hooks.catch_up(earlier, item, guest.bytes, is_used, panics) {
+                Verdict::Fit { bytes } => guest.bytes = bytes,
                 _ => guest.is_refused = true,
             }
         }
@@ -189,9 +186,9 @@ pub fn sift<H: ItemKind>(
     }
     for hold in holds {
         // Items that were recovered meanwhile did not see those that were away.
-        let rules = hold.lock().stack.rules.clone();
+        let rules = hold.lock().rules.clone();
         if let Some(rules) = &rules {
-            H::rules(rules).apply_caps_of_traits(panics);
+            rules.hooks.apply_caps_of_traits(panics);
         }
         panics.drop((rules, hold));
     }

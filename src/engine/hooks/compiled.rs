@@ -1,69 +1,69 @@
-//! All the settings that apply to the items of one pool, and running them on an item.
+//! All the settings that apply to the items of one pool, in the form that is quickest to run.
 
 use std::ops::Deref;
 
 use super::settings::{Closures, Rule, Setting};
-use crate::engine::lifecycle::{Step, Verdict, traits};
-use crate::engine::storage::Pool;
-use crate::engine::util::Serial;
+use crate::engine::lifecycle::{Step, Verdict};
+use crate::engine::storage::{Duties, Label, Rules};
 use crate::panics::Panics;
 
 pub trait Hooked: Closures {
     /// Puts hooks in the form in which a pool keeps them.
-    fn to_rules(hooks: Hooks<Self>) -> Self::Rules;
+    fn to_rules(hooks: HookSet<Self>, label: Label) -> Self::Rules;
 
     /// Tells whether the item is borrowed. If it is, the hooks of `step` will run when that ends.
     #[inline]
-    fn postpone(_item: &Self::Item, _hooks: &Hooks<Self>, _step: Step) -> bool {
+    fn postpone(_item: &Self::Item, _hooks: &HookSet<Self>, _step: Step) -> bool {
         false
     }
 }
 
-pub struct Hooks<H: Hooked>(pub H::Counted<Compiled<H>>);
+pub struct HookSet<H: Hooked>(pub H::Counted<Compiled<H>>);
 
 pub struct Compiled<H: Hooked> {
     /// Those of the pool's own type come first, and then those of each trait of its class.
     pub settings: Vec<Setting<H>>,
     /// The pools of the class's traits whose cap is for several classes together.
     pub capped_traits: Vec<H::Ptr>,
-    /// As in the pool's label.
-    pub take_rules: Option<Serial>,
-    pub recover_rules: Option<Serial>,
-    pub has_keep_if: bool,
-    pub has_weigh: bool,
+    /// The closures among the settings. The hooks are in the order of [`Step`].
+    hooks: [Vec<H::Counted<H::Edit>>; 3],
+    keep_ifs: Vec<H::Counted<H::Look<bool>>>,
+    weighs: Vec<H::Counted<H::Look<usize>>>,
 }
 
-impl<H: Hooked> Hooks<H> {
+impl<H: Hooked> HookSet<H> {
     pub fn new(settings: Vec<Setting<H>>, capped_traits: Vec<H::Ptr>) -> Self {
-        let name_of = |is_run: fn(&Rule<H>) -> bool| {
-            let mut serials = settings.iter().filter(|it| is_run(&it.rule)).map(|it| it.serial);
-            let first = serials.next()?;
-            let is_one_build = serials.all(|other| other == first);
-            Some(if is_one_build { first } else { Serial::next() })
-        };
-        let take_rules =
-            name_of(|rule| matches!(rule, Rule::Hook(Step::Take, _) | Rule::KeepIf(_)));
-        let recover_rules = match capped_traits.is_empty() {
-            true => name_of(|rule| {
-                matches!(rule, Rule::Hook(Step::Recover, _) | Rule::KeepIf(_) | Rule::Weigh(_))
-            }),
-            false => Some(Serial::next()),
-        };
-        Self(H::counted(Compiled {
-            has_keep_if: settings.iter().any(|it| matches!(it.rule, Rule::KeepIf(_))),
-            has_weigh: settings.iter().any(|it| matches!(it.rule, Rule::Weigh(_))),
-            settings,
-            capped_traits,
-            take_rules,
-            recover_rules,
-        }))
+        let (mut hooks, mut keep_ifs, mut weighs) = <([Vec<_>; 3], Vec<_>, Vec<_>)>::default();
+        for setting in &settings {
+            match &setting.rule {
+                Rule::Hook(step, hook) => hooks[*step as usize].push(hook.clone()),
+                Rule::KeepIf(keep) => keep_ifs.push(keep.clone()),
+                Rule::Weigh(weigh) => weighs.push(weigh.clone()),
+                Rule::Cap(_) | Rule::InitialSize(_) => {}
+            }
+        }
+        Self(H::counted(Compiled { settings, capped_traits, hooks, keep_ifs, weighs }))
+    }
+
+    pub fn of(rules: Option<&H::Rules>) -> Option<&Self> {
+        downcast_rs::Downcast::as_any(&*rules?.hooks).downcast_ref()
+    }
+
+    /// `erase` boxes the hooks as the trait object of their kind.
+    pub fn into_rules(self, label: Label, erase: fn(Self) -> Box<H::Hooks>) -> Rules<H> {
+        let (has_keep_if, has_weigh) = (!self.keep_ifs.is_empty(), self.has_weigh());
+        let has_checks = has_keep_if || has_weigh || !self.capped_traits.is_empty();
+        let judges = has_checks || self.has_hook(Step::Recover);
+        let duties =
+            Duties { has_take_hook: self.has_hook(Step::Take), has_keep_if, has_weigh, judges };
+        Rules::new(erase(self), duties, label)
     }
 
     /// Returns what idle items must get late: the recover hooks of the types that had none in `earlier`,
     /// and every `weigh` if a type had none.
-    pub fn added_since(&self, earlier: Option<&Self>) -> Option<Self> {
+    pub fn added_since(&self, earlier: Option<&H::Rules>) -> Option<Self> {
         let is_added = |new: &Setting<H>| {
-            let mut old = earlier.into_iter().flat_map(|hooks| &hooks.settings);
+            let mut old = Self::of(earlier).into_iter().flat_map(|hooks| &hooks.settings);
             !old.any(|old| old.of == new.of && old.rule.is_same_setting(&new.rule))
         };
         let is_weigh = |it: &Setting<H>| matches!(it.rule, Rule::Weigh(_));
@@ -76,7 +76,11 @@ impl<H: Hooked> Hooks<H> {
     }
 
     pub fn has_hook(&self, step: Step) -> bool {
-        self.settings.iter().any(|it| it.rule.is_hook(step))
+        !self.hooks[step as usize].is_empty()
+    }
+
+    pub fn has_weigh(&self) -> bool {
+        !self.weighs.is_empty()
     }
 
     /// Runs the hooks of `step` now, or when the item's last borrow ends.
@@ -89,48 +93,23 @@ impl<H: Hooked> Hooks<H> {
 
     #[inline]
     pub fn run_now(&self, item: &mut H::Item, step: Step) {
-        for setting in &self.settings {
-            match &setting.rule {
-                Rule::Hook(own, hook) if *own == step => hook(item),
-                _ => {}
-            }
-        }
+        self.hooks[step as usize].iter().for_each(|hook| hook(item));
     }
 
+    #[inline]
     pub fn keeps(&self, item: &H::Item) -> bool {
-        self.settings
-            .iter()
-            .all(|it| if let Rule::KeepIf(keep) = &it.rule { keep(item) } else { true })
+        self.keep_ifs.iter().all(|keep| keep(item))
     }
 
+    #[inline]
     pub fn weight(&self, item: &H::Item) -> usize {
-        let weight =
-            |it: &Setting<H>| if let Rule::Weigh(weigh) = &it.rule { weigh(item) } else { 0 };
-        self.settings.iter().map(weight).max().unwrap_or(0)
+        self.weighs.iter().fold(0, |most, weigh| most.max(weigh(item)))
     }
 
     /// Asks `keep_if` about an item that is to enter the pool, and weighs it.
     #[inline]
     pub fn vet(&self, item: &H::Item) -> Verdict {
-        if self.has_keep_if && !self.keeps(item) {
-            return Verdict::Refuse;
-        }
-        Verdict::Accept(if self.has_weigh { self.weight(item) } else { 0 })
-    }
-
-    /// Turns a verdict in favour of an item into `Full`, if one of its traits has reached its cap.
-    #[inline]
-    pub fn within_caps(&self, verdict: Verdict) -> Verdict {
-        let is_full = |of_trait: &H::Ptr| {
-            let pool = H::lock(of_trait);
-            traits::sum(&pool, Pool::idle) >= pool.books.cap
-        };
-        match verdict {
-            Verdict::Accept(_) if H::IS_SHARED && self.capped_traits.iter().any(is_full) => {
-                Verdict::Full
-            }
-            _ => verdict,
-        }
+        if self.keeps(item) { Verdict::Fit { bytes: self.weight(item) } } else { Verdict::Refused }
     }
 }
 
@@ -142,18 +121,12 @@ pub fn judge<H: Hooked>(
     ask: impl FnOnce(&mut H::Item) -> Verdict,
 ) -> Verdict {
     let life = H::life(item);
-    let verdict = panics.catch(|| ask(item)).unwrap_or(Verdict::Refuse);
+    let verdict = panics.catch(|| ask(item)).unwrap_or(Verdict::Refused);
     panics.catch(|| H::settle(item));
     if H::life(item) == life { verdict } else { Verdict::Gone }
 }
 
-impl<H: Hooked> Clone for Hooks<H> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<H: Hooked> Deref for Hooks<H> {
+impl<H: Hooked> Deref for HookSet<H> {
     type Target = Compiled<H>;
 
     #[inline]

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::compiled::{Hooked, Hooks};
+use super::compiled::{HookSet, Hooked};
 use super::install::install;
 use super::settings::{Rule, Setting, cap_in, initial_size_in, merge};
 use crate::engine::bulk::{Goal, clear, look, top_up};
 use crate::engine::lifecycle::{
-    BySign, Destination, Rules, SetUp, Unfiled, addresses, recover, signs, take,
+    BySign, Destination, InUse, SetUp, addresses, recover, signs, take,
 };
-use crate::engine::registry::{Address, Entered, Hold, Key, Ticketed, Want};
+use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want};
 use crate::engine::storage::Label;
 use crate::engine::util::{
     AtomicSerial, Caller, ItemType, Mutex, Serial, TypeTag, span, text, warn,
@@ -52,9 +52,10 @@ impl<H: Hooked> Draft<H> {
         let (serial, of) = (Serial::next(), self.item_type.tag());
         let settings: Vec<_> =
             self.rules.into_iter().map(|rule| Setting { of, serial, rule }).collect();
-        let (hooks, size) = (Hooks::new(settings.clone(), Vec::new()), initial_size_in(&settings));
+        let size = initial_size_in(&settings);
         let sign = if self.is_private { unused_sign(&self.name) } else { self.name.clone() };
-        let config = Config {
+        let mut config = Config {
+            first_pool: None,
             sign_hash: text::hash(&sign),
             sign,
             private_name: self.is_private.then_some(self.name),
@@ -62,12 +63,13 @@ impl<H: Hooked> Draft<H> {
             sign_id: AtomicSerial::new(serial),
             create: self.create,
             grow_by: self.grow_by,
-            take_rules: hooks.take_rules.filter(|_| !hooks.has_keep_if),
-            hooks,
             settings: Mutex::new(settings),
         };
         top_up::check(&config.sign, size.max(config.grow_by), || config.cap());
-        config.hold_installed();
+        config.first_pool = config.hold_installed().and_then(|hold| {
+            let sign_id = hold.lock().label().sign_id?;
+            Some(FirstPool { ptr: hold.ptr().clone(), tag: of, sign_id })
+        });
         top_up::run(&config.key(), Goal::Existing(size), &mut &*config.create);
         H::counted(config)
     }
@@ -83,7 +85,16 @@ fn unused_sign(label: &str) -> Arc<str> {
     }
 }
 
+/// The pool that a handle was built on.
+struct FirstPool<H: Hooked> {
+    ptr: H::Ptr,
+    tag: TypeTag,
+    sign_id: Serial,
+}
+
 pub struct Config<H: Hooked> {
+    /// It is the handle's hint until the sign is removed. The thread's hints serve after that.
+    first_pool: Option<FirstPool<H>>,
     pub sign: Arc<str>,
     sign_hash: u64,
     pub private_name: Option<Arc<str>>,
@@ -93,11 +104,6 @@ pub struct Config<H: Hooked> {
     sign_id: AtomicSerial,
     pub create: Box<H::Factory>,
     grow_by: usize,
-    /// The hooks of this build. While the pool has no others, running this copy spares a lock and two
-    /// atomic operations.
-    hooks: Hooks<H>,
-    /// Their name, if they have a take hook and no `keep_if`.
-    pub take_rules: Option<Serial>,
     /// The settings of this build, with any cap that a handle has set since.
     settings: Mutex<Vec<Setting<H>>>,
 }
@@ -105,7 +111,12 @@ pub struct Config<H: Hooked> {
 impl<H: Hooked> Address<H> for Config<H> {
     #[inline]
     fn hint(&self, tag: TypeTag) -> Option<H::Ptr> {
-        addresses::hint::<H>(&self.sign, self.sign_hash, tag)
+        match &self.first_pool {
+            Some(it) if it.tag == tag && Some(it.sign_id) == self.sign_id.get() => {
+                Some(it.ptr.clone())
+            }
+            _ => self.hint_of_thread(tag),
+        }
     }
 
     #[inline]
@@ -122,7 +133,7 @@ impl<H: Hooked> Address<H> for Config<H> {
     }
 
     fn own_rules(&self) -> Option<H::Rules> {
-        Some(self.hooks.fork())
+        Some(H::to_rules(HookSet::new(self.settings.lock().clone(), Vec::new()), Label::blank()))
     }
 }
 
@@ -144,10 +155,13 @@ impl<H: Hooked> Config<H> {
         }
     }
 
-    fn hold_installed(&self) {
-        if let Some(hold) = Key::new(&BySign(&self.sign), self.item_type).hold() {
-            self.install(&hold);
-        }
+    fn hold_installed(&self) -> Option<Hold<H>> {
+        Key::new(&BySign(&self.sign), self.item_type).hold().inspect(|hold| self.install(hold))
+    }
+
+    #[inline(never)]
+    fn hint_of_thread(&self, tag: TypeTag) -> Option<H::Ptr> {
+        addresses::hint::<H>(&self.sign, self.sign_hash, tag)
     }
 
     /// Tells whether `pool` serves this sign, and the sign has these settings.
@@ -185,15 +199,9 @@ impl<H: Hooked> Config<H> {
         look::stats_of_type(&self.sign, self.item_type.tag(), H::IS_SHARED)
     }
 
-    /// Runs this build's take hook on an item from the take's shortcut.
-    #[inline]
-    pub fn hand_out(&self, live: Ticketed<H>, set_up: SetUp<'_, H>) -> Option<Ticketed<H>> {
-        self.hooks.hand_out(H::begin(live), set_up)
-    }
-
     /// Takes an item, or makes one after the further ones that `grow_by` asks for.
     #[cold]
-    pub fn take(&self, set_up: SetUp<'_, H>, caller: Caller) -> Option<Ticketed<H>> {
+    pub fn take(&self, set_up: SetUp<'_, H>, caller: Caller) -> Option<InUse<H>> {
         let mut make = || {
             top_up::run(
                 &self.key(),
@@ -207,7 +215,7 @@ impl<H: Hooked> Config<H> {
 
     /// Takes an item, or makes one if fewer exist than the pool's `initial_size`.
     #[cold]
-    pub fn take_idle(&self, caller: Caller) -> Option<Ticketed<H>> {
+    pub fn take_idle(&self, caller: Caller) -> Option<InUse<H>> {
         let key = self.key();
         H::take(&key, None, &mut |_| (), caller).or_else(|| {
             let mut hold = key.hold()?;
@@ -238,30 +246,33 @@ impl<H: Hooked> Config<H> {
 
     /// Recovers an item of the class `class`. Another sign's item goes back to that sign.
     #[inline]
-    pub fn recover(&self, class: ItemType, live: Ticketed<H>) -> Recovered {
-        let own_rules = self.hooks.recover_rules;
-        if own_rules.is_some()
-            && live.ticket.pool().is_some_and(|it| H::recover_rules(it) == own_rules)
-        {
-            return self.hooks.recover(Some(&Key::new(self, class)), live);
-        }
-        match recover::put(live, class, None, |label| self.names(label)) {
-            Ok(()) => Recovered::Kept,
-            Err(unfiled) => self.recover_slowly(class, unfiled),
-        }
+    pub fn recover(
+        &self,
+        class: ItemType,
+        ticket: Ticket<H>,
+        item: H::Item,
+        loan: Option<H::Rules>,
+    ) -> Recovered {
+        let otherwise = |ticket, item, loan| self.recover_slowly(class, ticket, item, loan);
+        recover::without_hooks(class, ticket, item, loan, |label| self.names(label), otherwise)
     }
 
-    #[cold]
-    fn recover_slowly(&self, class: ItemType, Unfiled { live, rules }: Unfiled<H>) -> Recovered {
-        if let Some(rules) = rules {
-            return H::rules(&rules).recover(Some(&Key::new(self, class)), live);
-        }
-        if self.refuses(live.ticket.pool()) {
-            H::recover(Destination::Origin, class, live);
-            return Recovered::Foreign;
-        }
-        recover::try_recover(&Key::new(self, class), live)
-            .unwrap_or_else(recover::discard_without_hooks)
+    #[inline(never)]
+    fn recover_slowly(
+        &self,
+        class: ItemType,
+        ticket: Ticket<H>,
+        item: H::Item,
+        loan: Option<H::Rules>,
+    ) -> Recovered {
+        let otherwise = |it: Ticketed<H>| {
+            if !self.refuses(it.ticket.pool()) {
+                return recover::to_key(&Key::new(self, class), it);
+            }
+            H::recover_slowly(&Destination::Origin, class, it.ticket, it.item, None);
+            Recovered::Foreign
+        };
+        recover::with_own_hooks(class, ticket, item, loan, |label| self.names(label), otherwise)
     }
 }
 

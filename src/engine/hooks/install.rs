@@ -1,19 +1,15 @@
 //! Putting settings into effect, in a pool and on the items that it has already.
 
-use super::compiled::{Hooked, Hooks};
+use super::compiled::{HookSet, Hooked};
 use super::settings::{Setting, cap_in, initial_size_in, merge};
 use crate::engine::bulk::{Visit, truncate_pool};
 use crate::engine::lifecycle::{Evicted, traits};
 use crate::engine::storage::Pool;
 use crate::panics::Panics;
 
-pub fn hooks_in<H: Hooked>(rules: Option<&H::Rules>) -> Option<&Hooks<H>> {
-    H::rules(rules?).downcast_ref()
-}
-
 /// The settings that builds of the pool's own type have made.
 fn own_settings<H: Hooked>(pool: &Pool<H>) -> Vec<Setting<H>> {
-    let all = hooks_in::<H>(pool.stack.rules.as_ref()).into_iter().flat_map(|it| &it.settings);
+    let all = HookSet::<H>::of(pool.rules.as_ref()).into_iter().flat_map(|it| &it.settings);
     all.filter(|setting| setting.of == pool.label().tag).cloned().collect()
 }
 
@@ -70,16 +66,14 @@ fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
         }
         pool = H::lock(ptr);
     }
-    let hooks = Hooks::new(settings, capped_traits);
-    let owed = hooks.added_since(hooks_in::<H>(pool.stack.rules.as_ref()));
+    let hooks = HookSet::new(settings, capped_traits);
+    let owed = hooks.added_since(pool.rules.as_ref());
     let visit = owed.map(|owed| {
-        let start = if owed.has_weigh { 0 } else { pool.books.fresh };
+        let start = if owed.has_weigh() { 0 } else { pool.books.fresh };
         Visit::start(ptr, &mut pool, start..usize::MAX)
     });
-    (pool.books.has_keep_if, pool.books.is_weighed) = (hooks.has_keep_if, hooks.has_weigh);
-    let label = pool.label_mut();
-    (label.take_rules, label.recover_rules) = (hooks.take_rules, hooks.recover_rules);
-    let old = pool.stack.rules.replace(H::to_rules(hooks));
+    let rules = H::to_rules(hooks, pool.label().clone());
+    let old = pool.replace_rules(rules);
     drop(pool);
     if let Some(visit) = visit {
         let mut evicted = Evicted::default();

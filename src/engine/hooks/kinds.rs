@@ -7,13 +7,13 @@
 use std::rc::{self, Rc};
 use std::sync::{self, Arc};
 
-use super::compiled::{Hooked, Hooks, judge};
-use super::install::hooks_in;
+use super::compiled::{HookSet, Hooked, judge};
 use super::settings::Closures;
 use crate::engine::global::Global;
 use crate::engine::lifecycle::{Step, Verdict, destroy};
 use crate::engine::local::{AnyNode, Local, Marker, Owed, Settle};
 use crate::engine::registry::Home;
+use crate::engine::storage::Label;
 use crate::engine::util::chain;
 use crate::panics::Panics;
 
@@ -39,8 +39,8 @@ impl Closures for Global {
 
 impl Hooked for Global {
     #[inline]
-    fn to_rules(hooks: Hooks<Self>) -> Self::Rules {
-        Arc::new(Box::new(hooks))
+    fn to_rules(hooks: HookSet<Self>, label: Label) -> Self::Rules {
+        Arc::new(hooks.into_rules(label, |hooks| Box::new(hooks)))
     }
 }
 
@@ -66,12 +66,12 @@ impl Closures for Local {
 
 impl Hooked for Local {
     #[inline]
-    fn to_rules(hooks: Hooks<Self>) -> Self::Rules {
-        Rc::new(hooks)
+    fn to_rules(hooks: HookSet<Self>, label: Label) -> Self::Rules {
+        Rc::new(hooks.into_rules(label, |hooks| Box::new(hooks)))
     }
 
     #[inline]
-    fn postpone(item: &Self::Item, hooks: &Hooks<Self>, step: Step) -> bool {
+    fn postpone(item: &Self::Item, hooks: &HookSet<Self>, step: Step) -> bool {
         let is_borrowed = item.is_borrowed();
         if is_borrowed {
             owe(item.marker(), hooks, step);
@@ -82,7 +82,7 @@ impl Hooked for Local {
 
 #[cold]
 #[inline]
-fn owe(marker: &Marker, hooks: &Hooks<Local>, step: Step) {
+fn owe(marker: &Marker, hooks: &HookSet<Local>, step: Step) {
     let owed = Owed { hooks: Rc::clone(&hooks.0) as _, step, life: marker.life(), next: None };
     let first = match marker.owed.take() {
         None => owed,
@@ -120,29 +120,28 @@ fn run_all_owed(marker: &Marker) {
 
 #[inline]
 fn run_owed(marker: &Marker, node: &mut Rc<dyn AnyNode>, owed: Owed, panics: &mut Panics) {
-    let Ok(hooks) = owed.hooks.downcast().map(Hooks::<Local>) else { return };
+    let Ok(hooks) = owed.hooks.downcast().map(HookSet::<Local>) else { return };
     // The item has had its place in the pool so far, and loses it if it is refused. In a removed pool
     // it has none, so `keep_if` has nothing to decide.
     let ptr =
         marker.pool().filter(|ptr| owed.step == Step::Recover && ptr.borrow().label().is_open());
-    let rules = ptr.as_ref().and_then(|ptr| ptr.borrow().stack.rules.clone());
+    let rules = ptr.as_ref().and_then(|ptr| ptr.borrow().rules.clone());
     let verdict = judge::<Local>(node, panics, |node| {
         // A factory may have put the item back in use since the pool let it go.
         if owed.step != Step::Destroy || marker.is_let_go() {
             hooks.run_now(node, owed.step);
         }
-        hooks_in::<Local>(rules.as_ref()).map_or(Verdict::Accept(0), |current| current.vet(node))
+        HookSet::<Local>::of(rules.as_ref()).map_or(Verdict::UNWEIGHED, |current| current.vet(node))
     });
     panics.drop(hooks);
-    let Some(ptr) = ptr.filter(|_| marker.life() == owed.life && verdict != Verdict::Accept(0))
+    let Some(ptr) = ptr.filter(|_| marker.life() == owed.life && verdict != Verdict::UNWEIGHED)
     else {
         return;
     };
     let mut pool = Local::lock(&ptr);
     let Some(at) = marker.place_in(&pool) else { return };
-    if let Verdict::Accept(bytes) = verdict {
-        let idle = pool.idle();
-        pool.books.weights.set(at, idle, bytes);
+    if let Verdict::Fit { bytes } = verdict {
+        pool.stack.set_weight(at, bytes);
     } else {
         let item = pool.withdraw(at);
         pool.books.history.refuse();

@@ -3,8 +3,8 @@
 mod compiled;
 mod config;
 mod install;
+mod judging;
 mod kinds;
-mod rules;
 mod settings;
 
 pub use compiled::Hooked;

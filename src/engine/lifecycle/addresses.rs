@@ -1,7 +1,7 @@
 //! The ways to name a pool without a handle: by a sign, by a class, or by having it already.
 
 use super::class_names;
-use super::cycle::ItemKind;
+use super::kind::ItemKind;
 use super::signs;
 use crate::engine::registry::{Address, Key};
 use crate::engine::storage::Label;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use downcast_rs::{Downcast, impl_downcast};
 
-use super::cycle::ItemKind;
+use super::hooks::Hooks;
+use super::kind::ItemKind;
+use super::marked::InUse;
 use crate::engine::registry::{Hold, Ticketed};
 use crate::engine::storage::{Departure, Pool};
 use crate::engine::util::{chain, span};
@@ -25,26 +27,27 @@ fn finish<H: ItemKind>(mut item: H::Item, rules: Option<&H::Rules>, panics: &mut
     };
     // A factory may have put the item back in use since it was let go.
     if let Some(rules) = rules.filter(|_| H::is_let_go(&item) != Some(false)) {
-        panics.catch(|| H::rules(rules).on_destroy(&mut item));
+        panics.catch(|| rules.hooks.on_destroy(&mut item));
     }
     panics.drop(item);
 }
 
 /// Takes a recovered item off its pool's count, and lets it go.
-pub fn discard<H: ItemKind>(mut live: Ticketed<H>, rules: Option<H::Rules>, why: Departure) {
+pub fn discard<H: ItemKind>(mut ticketed: Ticketed<H>, rules: Option<H::Rules>, why: Departure) {
     Panics::defer(|panics| {
-        panics.catch(|| live.ticket.end(why));
-        destroy::<H>(live.item, rules.as_ref(), panics);
+        panics.catch(|| ticketed.ticket.end(why));
+        destroy::<H>(ticketed.item, rules.as_ref(), panics);
         panics.drop(rules);
     });
 }
 
 /// Lets go of an item in use, with the destroy hook and without the recover hook.
-pub fn abandon<H: ItemKind>(Ticketed { ticket, item }: Ticketed<H>, why: Departure) {
-    if let Some(ticket) = H::end(&item, ticket) {
-        let rules = ticket.pool().and_then(|pool| H::lock(pool).stack.rules.clone());
+pub fn abandon<H: ItemKind>(InUse { receipt, item, loan }: InUse<H>, why: Departure) {
+    if let Some(ticket) = H::end(&item, receipt) {
+        let rules = ticket.pool().and_then(|pool| H::lock(pool).rules.clone());
         discard(Ticketed { ticket, item }, rules, why);
     }
+    Panics::defer(|panics| panics.drop(loan));
 }
 
 /// Items of either kind that have left their pools. The caller destroys them once it holds no lock.
@@ -97,7 +100,7 @@ impl Evicted {
     /// Adds items that `pool` no longer counts.
     pub fn add<H: ItemKind>(&mut self, pool: &Pool<H>, items: Vec<H::Item>, hold: Option<Hold<H>>) {
         items.iter().for_each(H::let_go);
-        let (rules, sign) = (pool.stack.rules.clone(), Arc::clone(&pool.label().name.sign));
+        let (rules, sign) = (pool.rules.clone(), Arc::clone(&pool.label().name.sign));
         self.groups.push(Box::new(Group { items, rules, sign, hold }));
     }
 

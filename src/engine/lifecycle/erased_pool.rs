@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
-use super::cycle::ItemKind;
 use super::destroy::{Evicted, item_size};
+use super::kind::ItemKind;
 use super::traits;
-use crate::engine::storage::{Books, Label, Pool};
+use crate::engine::storage::{Books, Duties, Label, Pool, Weights};
 use crate::engine::util::TypeTag;
 
 pub trait ErasedPool {
     fn is_shared(&self) -> bool;
     fn label(&self) -> &Label;
     fn books(&mut self) -> &mut Books;
+    fn duties(&self) -> Duties;
+    fn weights(&self) -> &Weights;
     fn idle(&self) -> usize;
     /// For a trait, this counts the items in the pools of its classes.
     fn idle_of_type(&self) -> usize;
@@ -37,6 +39,14 @@ impl<H: ItemKind> ErasedPool for Pool<H> {
 
     fn books(&mut self) -> &mut Books {
         &mut self.books
+    }
+
+    fn duties(&self) -> Duties {
+        self.duties()
+    }
+
+    fn weights(&self) -> &Weights {
+        self.stack.weights()
     }
 
     fn idle(&self) -> usize {

@@ -2,17 +2,25 @@
 
 pub mod addresses;
 pub mod class_names;
-mod cycle;
 pub mod destroy;
 mod erased_pool;
+mod file;
+mod hooks;
+mod kind;
+mod marked;
 pub mod recover;
 pub mod signs;
 pub mod take;
 pub mod traits;
+mod upcasts;
 
 pub use addresses::{ByClass, ByKnownSign, BySign};
-pub use cycle::{Destination, Item, ItemKind, Life, Make, Rules, SetUp, Step, Unfiled, Verdict};
-pub use destroy::{Evicted, abandon, destroy, discard};
+pub use destroy::{Evicted, destroy};
 pub use erased_pool::ErasedPool;
+pub use hooks::{Hooks, SetUp, Step, Verdict};
+pub(crate) use kind::precompile;
+pub use kind::{Destination, Found, ItemKind, Make, Precompiled};
+pub use marked::{InUse, Life, Marked};
 pub use signs::{Visitor, each_pool, kinds};
 pub use traits::is_trait;
+pub use upcasts::Upcasts;

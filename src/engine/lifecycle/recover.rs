@@ -1,80 +1,112 @@
-//! Recovering an item. `file` does it in full, and `put` is its shortcut. The caller has ended a shared
-//! item's life.
+//! Recovering an item: finding the pool that is meant, having its rules judge the item, and acting on
+//! their verdict. The caller has ended a shared item's life.
 
-use std::sync::Arc;
+use std::mem::ManuallyDrop;
 
 use super::addresses::{ByClass, ByKnownSign, BySign, Pinned};
-use super::cycle::{Destination, ItemKind, Unfiled, Verdict};
 use super::destroy::discard;
-use super::traits;
-use crate::engine::registry::{Entered, Key, Ticketed, Want};
-use crate::engine::storage::{Departure, Label, Pool};
-use crate::engine::util::{IS_TRACKING, ItemType, Serial};
+use super::file::{Filed, file, room};
+use super::hooks::{Hooks, Verdict};
+use super::kind::{Destination, ItemKind};
+use crate::engine::registry::{Entered, Key, Ticket, Ticketed, Want};
+use crate::engine::storage::{Departure, Label};
+use crate::engine::util::{ItemType, chain};
+use crate::panics::Panics;
 use crate::stats::Recovered;
 
-/// Pushes an item onto the pool that it came from, or hands it back. It only saves time: `file` would
-/// give the same answer.
-///
-/// The pool must have room, and no hooks for a recover but those that `vetted_by` names. If it has others,
-/// it hands those over with the item.
-#[inline(always)]
-pub fn put<H: ItemKind>(
-    Ticketed { mut ticket, item }: Ticketed<H>,
-    item_type: ItemType,
-    vetted_by: Option<Serial>,
-    is_meant: impl FnOnce(&Label) -> bool,
-) -> Result<(), Unfiled<H>> {
-    let rules = 'shortcut: {
-        let Some(pool) = ticket.pool().filter(|_| !IS_TRACKING) else { break 'shortcut None };
-        let Some(mut entered) = H::try_enter(pool) else { break 'shortcut None };
-        let stack = entered.stack();
-        // Coercion can change an owned item's type. A shared item's class never changes.
-        if !(H::IS_SHARED || stack.label.tag == item_type.tag()) || !is_meant(&stack.label) {
-            break 'shortcut None;
-        }
-        if stack.label.recover_rules != vetted_by || !stack.has_room() {
-            break 'shortcut stack.rules_due(vetted_by);
-        }
-        stack.push(item);
-        drop(entered);
-        ticket.redeem();
-        return Ok(());
-    };
-    Err(Unfiled { live: Ticketed { ticket, item }, rules })
-}
-
+/// The calls that a warm recover passes take an item and its ticket apart, so that both stay in registers.
 #[inline(always)]
 pub fn recover<H: ItemKind>(
     to: Destination<'_>,
     item_type: ItemType,
-    live: Ticketed<H>,
+    ticket: Ticket<H>,
+    item: H::Item,
+    loan: Option<H::Rules>,
 ) -> Recovered {
-    match put(live, item_type, None, |label| to.is_origin(label)) {
-        Ok(()) => Recovered::Kept,
-        Err(unfiled) => H::recover_slowly(to, item_type, unfiled),
+    let otherwise = |ticket, item, loan| H::recover_slowly(&to, item_type, ticket, item, loan);
+    without_hooks(item_type, ticket, item, loan, |label| to.is_origin(label), otherwise)
+}
+
+/// Coercion can change an owned item's type. A shared item's class never changes.
+#[inline(always)]
+fn has_type<H: ItemKind>(label: &Label, item_type: ItemType) -> bool {
+    H::IS_SHARED || label.tag == item_type.tag()
+}
+
+/// Returns an item to the pool that it came from, if that `is_meant`, and has room and no rules.
+#[inline(always)]
+pub fn without_hooks<H: ItemKind>(
+    item_type: ItemType,
+    mut ticket: Ticket<H>,
+    item: H::Item,
+    loan: Option<H::Rules>,
+    is_meant: impl FnOnce(&Label) -> bool,
+    otherwise: impl FnOnce(Ticket<H>, H::Item, Option<H::Rules>) -> Recovered,
+) -> Recovered {
+    // Nothing here panics. Saying so spares each caller the code that would drop the loan.
+    let loan = ManuallyDrop::new(loan);
+    let pool = ticket.pool().filter(|_| loan.is_none()).cloned();
+    let is_meant = |label: &Label| has_type::<H>(label, item_type) && is_meant(label);
+    let Some(mut entered) = room::<H, _>(pool.as_ref(), None, is_meant) else {
+        return otherwise(ticket, item, ManuallyDrop::into_inner(loan));
+    };
+    entered.stack().push_bare(item);
+    drop(entered);
+    ticket.redeem();
+    Recovered::Kept
+}
+
+/// Returns an item to the pool that it came from, if that `is_meant`, and still has the rules of `loan`.
+/// No lock is needed before the hooks run. A shared item has no loan, and gets one here.
+#[inline(always)]
+pub fn with_own_hooks<H: ItemKind>(
+    item_type: ItemType,
+    ticket: Ticket<H>,
+    item: H::Item,
+    mut loan: Option<H::Rules>,
+    is_meant: impl FnOnce(&Label) -> bool,
+    otherwise: impl FnOnce(Ticketed<H>) -> Recovered,
+) -> Recovered {
+    if let Some(pool) = ticket.pool().filter(|_| H::IS_SHARED) {
+        loan = H::enter(pool, Want::Room).stack().lend();
+    }
+    match loan {
+        Some(it)
+            if it.are_current() && has_type::<H>(&it.label, item_type) && is_meant(&it.label) =>
+        {
+            judge(it, Target::Origin(item_type), ticket, item)
+        }
+        _ => otherwise(Ticketed { ticket, item }),
     }
 }
 
+#[inline(always)]
 pub fn recover_slowly<H: ItemKind>(
+    to: &Destination<'_>,
+    item_type: ItemType,
+    ticket: Ticket<H>,
+    item: H::Item,
+    loan: Option<H::Rules>,
+) -> Recovered {
+    let otherwise = |ticketed| by_destination(*to, item_type, ticketed);
+    with_own_hooks(item_type, ticket, item, loan, |label| to.is_origin(label), otherwise)
+}
+
+#[inline(never)]
+fn by_destination<H: ItemKind>(
     to: Destination<'_>,
     item_type: ItemType,
-    Unfiled { live, rules }: Unfiled<H>,
+    ticketed: Ticketed<H>,
 ) -> Recovered {
-    let origin = live.ticket.pool().cloned();
-    if let (Some(rules), Some(origin)) = (rules, &origin) {
-        let origin = Pinned::<H>(origin.clone());
-        return H::rules(&rules).recover(Some(&Key::new(&origin, item_type)), live);
-    }
-    let outcome = match (to, origin) {
-        (Destination::Sign(sign), _) => try_recover(&Key::new(&BySign(sign), item_type), live),
-        (Destination::Origin, Some(origin)) => Ok(recover_to_pool(origin, item_type, live)),
-        (Destination::Origin, None) => Err(live),
+    match (to, ticketed.ticket.pool().cloned()) {
+        (Destination::Sign(sign), _) => to_key(&Key::new(&BySign(sign), item_type), ticketed),
+        (Destination::Origin, Some(origin)) => to_pool(origin, item_type, ticketed),
+        (Destination::Origin, None) => discard_without_hooks(ticketed),
         (Destination::OriginOrClass, Some(origin)) if !is_removed_and_public::<H>(&origin) => {
-            Ok(recover_to_pool(origin, item_type, live))
+            to_pool(origin, item_type, ticketed)
         }
-        (Destination::OriginOrClass, _) => try_recover(&Key::new(&ByClass, item_type), live),
-    };
-    outcome.unwrap_or_else(discard_without_hooks)
+        (Destination::OriginOrClass, _) => to_key(&Key::new(&ByClass, item_type), ticketed),
+    }
 }
 
 fn is_removed_and_public<H: ItemKind>(pool: &H::Ptr) -> bool {
@@ -82,114 +114,153 @@ fn is_removed_and_public<H: ItemKind>(pool: &H::Ptr) -> bool {
     entered.whole().is_some_and(|pool| !pool.label().is_open() && pool.books.private_name.is_none())
 }
 
-pub fn discard_without_hooks<H: ItemKind>(live: Ticketed<H>) -> Recovered {
-    discard(live, None, Departure::Moved);
+fn discard_without_hooks<H: ItemKind>(ticketed: Ticketed<H>) -> Recovered {
+    discard(ticketed, None, Departure::Moved);
     Recovered::Discarded
+}
+
+/// Recovers an item from anywhere, with its hooks. If the key leads to no pool, the item is dropped.
+pub fn to_key<H: ItemKind>(key: &Key<'_, H>, ticketed: Ticketed<H>) -> Recovered {
+    try_key(key, ticketed).unwrap_or_else(discard_without_hooks)
+}
+
+fn try_key<H: ItemKind>(key: &Key<'_, H>, ticketed: Ticketed<H>) -> Result<Recovered, Ticketed<H>> {
+    match file(key, ticketed, None) {
+        Filed::Done(outcome) => Ok(outcome),
+        Filed::Unjudged(it, rules) => Ok(judge_slowly(rules, Target::Key(key), it)),
+        Filed::NoPool(ticketed) => Err(ticketed),
+    }
 }
 
 /// Recovers an item to a pool that its ticket or a hold keeps. If that was removed, the item gets its
 /// recover and destroy hooks.
-pub fn recover_to_pool<H: ItemKind>(
-    ptr: H::Ptr,
-    item_type: ItemType,
-    live: Ticketed<H>,
-) -> Recovered {
+pub fn to_pool<H: ItemKind>(ptr: H::Ptr, item_type: ItemType, ticketed: Ticketed<H>) -> Recovered {
     let pinned = Pinned(ptr);
-    try_recover(&Key::new(&pinned, item_type), live).unwrap_or_else(|live| {
-        H::file(&live.item, &pinned.0);
+    try_key(&Key::new(&pinned, item_type), ticketed).unwrap_or_else(|ticketed| {
+        H::file(&ticketed.item, &pinned.0);
         let pool = H::lock(&pinned.0);
-        let (sign, rules) = (pool.label().sign(), pool.stack.rules.clone());
+        let (sign, rules) = (pool.label().sign(), pool.rules.clone());
         drop(pool);
         match (sign, rules) {
             // The pool is there, but the item's type has changed.
-            (Some(sign), _) => try_recover(&Key::new(&ByKnownSign(&sign), item_type), live)
-                .unwrap_or_else(discard_without_hooks),
-            (None, Some(rules)) => H::rules(&rules).recover(None, live),
-            (None, None) => discard_without_hooks(live),
+            (Some(sign), _) => to_key(&Key::new(&ByKnownSign(&sign), item_type), ticketed),
+            (None, Some(rules)) => judge_slowly(rules, Target::Removed, ticketed),
+            (None, None) => discard_without_hooks(ticketed),
         }
     })
 }
 
-/// Recovers an item from anywhere, with its hooks. It hands the item back if the key leads to no pool.
-pub fn try_recover<H: ItemKind>(
-    key: &Key<'_, H>,
-    live: Ticketed<H>,
-) -> Result<Recovered, Ticketed<H>> {
-    match file(key, live, None, Verdict::Accept(0)) {
-        Ok(outcome) => Ok(outcome),
-        Err(Unfiled { live, rules: Some(rules) }) => Ok(H::rules(&rules).recover(Some(key), live)),
-        Err(Unfiled { live, rules: None }) => Err(live),
+/// The pool whose rules judge an item.
+enum Target<'a, H: ItemKind> {
+    /// The one that the item's ticket names, which holds this type.
+    Origin(ItemType),
+    Key(&'a Key<'a, H>),
+    Removed,
+}
+
+impl<H: ItemKind> Target<'_, H> {
+    /// Runs `job` with the pool's key, which is `None` if it is removed.
+    #[cold]
+    fn with_key<R>(
+        self,
+        ticketed: Ticketed<H>,
+        job: impl FnOnce(Option<&Key<'_, H>>, Ticketed<H>) -> R,
+    ) -> R {
+        match (self, ticketed.ticket.pool().cloned().map(Pinned)) {
+            (Self::Origin(class), Some(pool)) => job(Some(&Key::new(&pool, class)), ticketed),
+            (Self::Key(key), _) => job(Some(key), ticketed),
+            _ => job(None, ticketed),
+        }
     }
 }
 
-/// Puts an item in the pool of `key`, or destroys it if it does not fit or the `verdict` is against it.
-/// `vetted_by` names the rules that gave the verdict.
-///
-/// It hands the item back if the pool has other rules, or there is no pool.
-pub fn file<H: ItemKind>(
-    key: &Key<'_, H>,
-    mut live: Ticketed<H>,
-    vetted_by: Option<Serial>,
+/// Has a pool's rules judge an item, and acts on their verdict. Every recover with hooks comes here.
+#[inline(always)]
+fn judge<H: ItemKind>(
+    rules: H::Rules,
+    to: Target<'_, H>,
+    mut ticket: Ticket<H>,
+    mut item: H::Item,
+) -> Recovered {
+    let Some(_link) = chain::enter() else {
+        return to.with_key(Ticketed { ticket, item }, |key, it| judge_later(rules, key, it));
+    };
+    let (mut panics, is_removed) = (Panics::default(), matches!(to, Target::Removed));
+    let verdict = rules.hooks.on_recover(&mut item, is_removed, &mut panics);
+    if let (Verdict::Fit { bytes }, false) = (verdict, panics.has_caught()) {
+        H::restamp(&item);
+        // No other pool has these rules, so the label need not be checked.
+        let pool = ticket.pool().cloned();
+        if let Some(mut entered) = room::<H, _>(pool.as_ref(), Some(&rules), |_| true) {
+            entered.stack().push(item, bytes, Some(rules));
+            drop(entered);
+            ticket.redeem();
+            return Recovered::Kept;
+        }
+    }
+    let ticketed = Ticketed { ticket, item };
+    let outcome = to.with_key(ticketed, |key, it| act(verdict, rules, key, it, &mut panics));
+    panics.resume();
+    outcome
+}
+
+#[inline(never)]
+fn judge_slowly<H: ItemKind>(rules: H::Rules, to: Target<'_, H>, it: Ticketed<H>) -> Recovered {
+    judge(rules, to, it.ticket, it.item)
+}
+
+/// Files or destroys an item on which `rules` have given their verdict.
+#[cold]
+fn act<H: ItemKind>(
     verdict: Verdict,
-) -> Result<Recovered, Unfiled<H>> {
-    for ptr in key.candidates() {
-        let is_own = live.ticket.is_of(&ptr);
-        if is_own && verdict == Verdict::Accept(0) {
-            let mut entered = H::enter(&ptr, Want::Room);
-            if !key.matches(&entered.stack().label) {
-                continue;
-            }
-            if let Some(rules) = entered.stack().rules_due(vetted_by) {
-                return Err(Unfiled { live, rules: Some(rules) });
-            }
-            if entered.whole().is_none() {
-                entered.stack().push(live.item);
-                live.ticket.redeem();
-                return Ok(Recovered::Kept);
-            }
-        }
-        // It is read first, since no thread may lock two pools.
-        let source = live.ticket.pool().filter(|_| !is_own).and_then(H::sign);
-        let mut pool = H::lock(&ptr);
-        if !key.matches(pool.label()) {
-            continue;
-        }
-        H::file(&live.item, &ptr);
-        if let (Verdict::Accept(_), Some(rules)) = (verdict, pool.stack.rules_due(vetted_by)) {
-            return Err(Unfiled { live, rules: Some(rules) });
-        }
-        match is_own.then(|| live.ticket.redeem()).flatten() {
-            Some(caller) => pool.depart(caller, Departure::Returned),
-            None => count_stranger(&mut pool, live.ticket.pool().is_none(), source),
-        }
-        match verdict {
-            Verdict::Accept(bytes) if pool.room() > 0 => {
-                H::restamp(&live.item);
-                pool.add(live.item, bytes);
-                drop(pool);
-                live.ticket.end(Departure::Moved);
-                return Ok(Recovered::Kept);
-            }
-            Verdict::Refuse => pool.books.history.refuse(),
-            _ => pool.books.history.discarded += 1,
-        }
-        let rules = pool.stack.rules.clone();
-        drop(pool);
-        discard(live, rules, Departure::Moved);
-        return Ok(Recovered::Discarded);
+    rules: H::Rules,
+    key: Option<&Key<'_, H>>,
+    mut ticketed: Ticketed<H>,
+    panics: &mut Panics,
+) -> Recovered {
+    if verdict == Verdict::Gone {
+        let is_discarded = H::is_let_go(&ticketed.item) == Some(true);
+        panics.catch(move || ticketed.ticket.end(Departure::Moved));
+        panics.drop(rules);
+        return if is_discarded { Recovered::Discarded } else { Recovered::Ignored };
     }
-    Err(Unfiled { live, rules: None })
+    let filed = panics.catch(|| match key {
+        Some(key) => file(key, ticketed, Some((&rules, verdict))),
+        None => Filed::NoPool(ticketed),
+    });
+    // Only the destruction of an item can panic.
+    let outcome = match filed.unwrap_or(Filed::Done(Recovered::Discarded)) {
+        Filed::Done(outcome) => outcome,
+        Filed::NoPool(ticketed) => {
+            panics.catch(|| discard(ticketed, Some(rules.clone()), Departure::Moved));
+            Recovered::Discarded
+        }
+        // A build has changed the pool's rules meanwhile.
+        Filed::Unjudged(mut ticketed, newer) => {
+            let bytes = if let Verdict::Fit { bytes } = verdict { bytes } else { 0 };
+            let verdict =
+                newer.hooks.catch_up(Some(&rules), &mut ticketed.item, bytes, true, panics);
+            act(newer.hooks.within_caps(verdict), newer, key, ticketed, panics)
+        }
+    };
+    panics.drop(rules);
+    outcome
 }
 
-/// Counts an item that the pool did not hand out. `source` is the sign that it came from, if any.
-fn count_stranger<H: ItemKind>(pool: &mut Pool<H>, is_hand_made: bool, source: Option<Arc<str>>) {
-    if is_hand_made {
-        let (misses, total) = (traits::misses(pool), pool.books.total);
-        // Pushing new items before the first take is how LayaAir games pre-warm.
-        if pool.books.history.hits + misses > 0 {
-            pool.books.history.make_by_hand(misses, total);
-        }
-    }
-    pool.books.history.adopted += 1;
-    pool.books.history.source = source;
+/// Queues a recover that is too deep in a chain of hooks. Its outcome is not known yet.
+#[cold]
+fn judge_later<H: ItemKind>(
+    rules: H::Rules,
+    key: Option<&Key<'_, H>>,
+    mut ticketed: Ticketed<H>,
+) -> Recovered {
+    let target = key.and_then(|key| Some((key.hold()?, key.item_type)));
+    let life = H::life(&ticketed.item);
+    let later = move |_: &mut Panics| match &target {
+        _ if H::life(&ticketed.item) != life => ticketed.ticket.end(Departure::Moved),
+        Some((hold, item_type)) => _ = to_pool(hold.ptr().clone(), *item_type, ticketed),
+        None => _ = judge_slowly(rules, Target::Removed, ticketed),
+    };
+    Panics::defer(|panics| chain::queue(Box::new(later), panics));
+    Recovered::Kept
 }

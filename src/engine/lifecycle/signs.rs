@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use once_cell::race::OnceRef;
 
-use super::cycle::ItemKind;
 use super::destroy::Evicted;
 use super::erased_pool::ErasedPool;
+use super::hooks::Hooks;
+use super::kind::ItemKind;
 use super::traits;
 use crate::engine::registry::{EditMisses, Entry, Hold, Table};
 use crate::engine::storage::{Books, Label};
@@ -105,10 +106,10 @@ fn spread_rules_of_traits<H: ItemKind>(pools: Vec<Entry<H::Ptr>>) {
     Panics::defer(|panics| {
         for entry in pools {
             let pool = H::lock(&entry.pool);
-            let rules = pool.stack.rules.clone().filter(|_| pool.books.item_type.is_trait());
+            let rules = pool.rules.clone().filter(|_| pool.books.item_type.is_trait());
             drop(pool);
             if let Some(rules) = rules {
-                H::rules(&rules).spread(&entry.pool, panics);
+                rules.hooks.spread(&entry.pool, panics);
             }
         }
     });
@@ -187,6 +188,8 @@ pub fn close<H: ItemKind>(ptr: &H::Ptr, into: &mut Evicted) {
     into.add(&pool, items, Some(hold));
     pool.set_cap(0);
     *pool.label_mut() = Label::blank();
+    pool.stack.set_rules(None);
+    pool.rules.iter().for_each(|rules| rules.outdate());
     // A class's hooks point to its traits' pools, so this list would close a circle.
     pool.classes = Vec::new();
 }

@@ -1,36 +1,37 @@
-//! Taking an item. `take` does it in full, and `pop` is its shortcut.
+//! Taking an item. `take` does it in full, and `pop` is its shortcut. Both end in `hand_out`, if there
+//! are hooks to run.
 
-use super::cycle::{ItemKind, Make, SetUp};
+use super::destroy::{abandon, destroy};
+use super::hooks::{Hooks, SetUp, Verdict};
+use super::kind::{Found, ItemKind, Make};
+use super::marked::InUse;
 use super::traits::{self, is_trait};
 use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want, is_same};
-use crate::engine::util::{Caller, IS_TRACKING, ItemType, Serial, span};
+use crate::engine::storage::Departure;
+use crate::engine::util::{Caller, IS_TRACKING, ItemType, span};
+use crate::panics::Panics;
 
-/// Pops the newest item of the pool that the thread's hint names, or does nothing. It only saves time:
+/// Pops the newest item of the pool that the address's hint names, or does nothing. It only saves time:
 /// `take` would give the same answer.
 ///
-/// The pool must have no hooks for a take, or just those that `own_rules` names, which the caller runs.
-/// The caller also does `begin`. It knows the item's type, so its `is_ready` spares a virtual call.
+/// The caller knows the item's type. So if that is ready and needs no hook, it can begin the item's life
+/// without a virtual call. Otherwise it calls `hand_out`.
 #[inline(always)]
-pub fn pop<H: ItemKind>(
-    address: &impl Address<H>,
-    item_type: ItemType,
-    own_rules: Option<Serial>,
-    is_ready: impl Fn(&H::Item) -> bool,
-) -> Option<Ticketed<H>> {
+pub fn pop<H: ItemKind>(address: &impl Address<H>, item_type: ItemType) -> Option<Found<H>> {
     let (tag, is_trait) = (item_type.tag(), is_trait::<H>(item_type));
     let hint = address.hint(tag).filter(|_| !IS_TRACKING)?;
     // A trait's classes have its sign, so it is enough to check the one that is chosen.
     let pool = if is_trait { H::newest_class(&hint, |_| true)? } else { hint };
     let mut entered = H::try_enter(&pool)?;
     let stack = entered.stack();
-    let label = &stack.label;
-    let is_meant = (is_trait || label.tag == tag) && address.names(label);
-    if !is_meant || label.take_rules != own_rules || !is_ready(stack.items.last()?) {
+    if !((is_trait || stack.label.tag == tag) && address.names(&stack.label)) {
         return None;
     }
-    let item = stack.pop()?;
+    let (item, loan) = (stack.pop()?, stack.lend());
+    let has_set_peak = loan.is_some() && entered.has_set_peak();
     drop(entered);
-    Some(Ticketed { ticket: Ticket::new(pool, Caller::here()), item })
+    let ticketed = Ticketed { ticket: Ticket::new(pool, Caller::here()), item };
+    Some(Found { ticketed, loan, has_set_peak })
 }
 
 /// Finds an idle item, or makes one after a miss. It runs the take hook on either.
@@ -39,13 +40,10 @@ pub fn take<H: ItemKind>(
     make: Make<'_, H>,
     set_up: SetUp<'_, H>,
     caller: Caller,
-) -> Option<Ticketed<H>> {
-    while let Some(Found { live, rules, has_set_peak }) = find(key, caller) {
-        let Some(rules) = rules else { return Some(H::begin(live)) };
-        let rules = H::rules(&rules);
-        let accepted = rules.screen(live, has_set_peak).map(H::begin);
-        if let Some(live) = accepted.and_then(|live| rules.hand_out(live, set_up)) {
-            return Some(live);
+) -> Option<InUse<H>> {
+    while let Some(found) = find(key, caller) {
+        if let Some(item) = H::hand_out(found, set_up) {
+            return Some(item);
         }
     }
     let make = make?;
@@ -54,13 +52,6 @@ pub fn take<H: ItemKind>(
         make()?
     };
     Some(admit(key, item, None, set_up, caller))
-}
-
-/// An item that has left its pool, with the hooks that have yet to run on it.
-struct Found<H: ItemKind> {
-    live: Ticketed<H>,
-    rules: Option<H::Rules>,
-    has_set_peak: bool,
 }
 
 /// Takes out the newest idle item that is ready, or else counts a miss.
@@ -105,12 +96,73 @@ fn find_in<H: ItemKind>(
             (pool.take(at, caller), is_at_peak)
         }
     };
-    let rules = entered.stack().rules_for_take();
-    Some(Found {
-        live: Ticketed { ticket: Ticket::new(ptr.clone(), caller), item },
-        rules,
-        has_set_peak,
-    })
+    let ticketed = Ticketed { ticket: Ticket::new(ptr.clone(), caller), item };
+    Some(Found { ticketed, loan: entered.stack().lend(), has_set_peak })
+}
+
+/// Puts an item in use, with `keep_if` before and the take hook after. It gives `None` if the take must
+/// look for another.
+#[inline]
+pub fn hand_out<H: ItemKind>(found: Found<H>, set_up: SetUp<'_, H>) -> Option<InUse<H>> {
+    let Found { ticketed: Ticketed { ticket, mut item }, loan, has_set_peak } = found;
+    if !H::is_ready(&item) {
+        put_back(Ticketed { ticket, item });
+        return None;
+    }
+    if let Some(rules) = loan.as_ref().filter(|rules| rules.duties.has_keep_if) {
+        let mut panics = Panics::default();
+        let verdict = rules.hooks.screen(&mut item, &mut panics);
+        if verdict != Verdict::UNWEIGHED {
+            let ticketed = Ticketed { ticket, item };
+            turn_away(Found { ticketed, loan, has_set_peak }, verdict, panics);
+            return None;
+        }
+        panics.resume();
+    }
+    begin(Ticketed { ticket, item }, loan, set_up)
+}
+
+/// Undoes a `pop` whose item is borrowed.
+#[cold]
+fn put_back<H: ItemKind>(Ticketed { mut ticket, item }: Ticketed<H>) {
+    if let Some(pool) = ticket.pool() {
+        H::enter(pool, Want::Room).stack().unpop(item);
+    }
+    ticket.redeem();
+}
+
+/// Undoes the take of an item that `keep_if` refused or discarded.
+#[cold]
+fn turn_away<H: ItemKind>(found: Found<H>, verdict: Verdict, mut panics: Panics) {
+    let Found { ticketed: Ticketed { mut ticket, item }, loan, has_set_peak } = found;
+    if let Some(pool) = ticket.pool().filter(|_| verdict == Verdict::Refused) {
+        H::lock(pool).books.history.refuse();
+    }
+    panics.catch(|| ticket.end(Departure::Untaken { had_set_peak: has_set_peak }));
+    if verdict == Verdict::Refused {
+        destroy::<H>(item, loan.as_ref(), &mut panics);
+    }
+    panics.drop(loan);
+    panics.resume();
+}
+
+/// Begins an item's life, and runs the take hook. It gives `None` if that discarded the item.
+#[inline]
+fn begin<H: ItemKind>(
+    Ticketed { ticket, mut item }: Ticketed<H>,
+    loan: Option<H::Rules>,
+    set_up: SetUp<'_, H>,
+) -> Option<InUse<H>> {
+    let (receipt, mut panics) = (H::begin(&item, ticket), Panics::default());
+    let rules = loan.as_ref().filter(|rules| rules.duties.has_take_hook);
+    if rules.is_none_or(|rules| rules.hooks.on_take(&mut item, set_up, &mut panics)) {
+        // It has caught nothing. Saying so spares the code that would drop a panic.
+        std::mem::forget(panics);
+        return Some(InUse { receipt, item, loan });
+    }
+    panics.catch(|| abandon(InUse::<H> { receipt, item, loan }, Departure::Dropped));
+    panics.resume();
+    None
 }
 
 /// Counts a factory's item as in use, and runs the take hook. If `maker` has counted it as away, that
@@ -126,7 +178,7 @@ pub fn admit<H: ItemKind>(
     maker: Option<&mut Hold<H>>,
     set_up: SetUp<'_, H>,
     caller: Caller,
-) -> Ticketed<H> {
+) -> InUse<H> {
     H::reclaim(&item);
     let class = Key::new(key.address, H::class(&item).unwrap_or(key.item_type));
     let admitted = class.with_pool(|ptr, pool| {
@@ -135,12 +187,10 @@ pub fn admit<H: ItemKind>(
         if let Some(maker) = maker.filter(|maker| is_same::<H>(maker.ptr(), ptr)) {
             maker.set_away(pool, 0);
         }
-        (Ticket::new(ptr.clone(), caller), pool.stack.rules_for_take())
+        (Ticket::new(ptr.clone(), caller), pool.stack.rules().cloned())
     });
-    let (ticket, rules) = admitted.unwrap_or_else(|| (Ticket::NONE, key.address.own_rules()));
-    let live = H::begin(Ticketed { ticket, item });
-    let Some(rules) = rules else { return live };
-    H::rules(&rules).hand_out(live, set_up).unwrap_or_else(|| {
+    let (ticket, loan) = admitted.unwrap_or_else(|| (Ticket::NONE, key.address.own_rules()));
+    begin(Ticketed { ticket, item }, loan, set_up).unwrap_or_else(|| {
         let name = key.item_type.name();
         panic!("the take hook discarded the {name} that the factory had just made")
     })

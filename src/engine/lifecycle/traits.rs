@@ -3,7 +3,7 @@
 //! Only shared items have traits, so all of this is on one thread, and may lock a class's pool while
 //! it has the trait's. Each function also serves the pool of a class, which has no classes of its own.
 
-use super::cycle::ItemKind;
+use super::kind::ItemKind;
 use crate::engine::registry::{Entry, Table};
 use crate::engine::storage::Pool;
 use crate::engine::util::ItemType;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::home::withdraw;
 use super::node::{Local, Marker};
-use crate::engine::lifecycle::{ByKnownSign, Destination, ItemKind, destroy};
+use crate::engine::lifecycle::{ByKnownSign, Destination, InUse, Precompiled, destroy};
 use crate::engine::registry::{Address, Home, Key, Ticket, Ticketed};
 use crate::engine::storage::Departure;
 use crate::engine::util::{Caller, ItemType};
@@ -17,7 +17,8 @@ impl Marker {
         if !self.is_live() {
             return ignore(to, self.class.item_type, Some(self));
         }
-        Local::recover(to, self.class.item_type, self.end())
+        let Ticketed { ticket, item } = self.end();
+        Local::recover(to, self.class.item_type, ticket, item, None)
     }
 
     /// It is `None` if the item never had a sign, or that was removed.
@@ -30,9 +31,8 @@ impl Marker {
         if self.is_let_go() {
             return Recovered::Ignored;
         }
-        let live = Ticketed { ticket: Ticket::NONE, item: self.node() };
         if self.is_live() {
-            destroy::abandon::<Local>(live, Departure::Discarded);
+            self.abandon(Departure::Discarded);
             return Recovered::Discarded;
         }
         if withdraw(self).is_none() {
@@ -42,17 +42,26 @@ impl Marker {
         let rules = self.pool().and_then(|ptr| {
             let mut pool = Local::lock(&ptr);
             pool.books.history.discard();
-            pool.stack.rules.clone()
+            pool.rules.clone()
         });
-        destroy::discard(live, rules, Departure::Discarded);
+        destroy::discard(
+            Ticketed::<Local> { ticket: Ticket::NONE, item: self.node() },
+            rules,
+            Departure::Discarded,
+        );
         Recovered::Discarded
+    }
+
+    /// Lets the item go with the destroy hook, if it is in use.
+    pub fn abandon(&self, why: Departure) {
+        destroy::abandon(InUse::<Local> { receipt: (), item: self.node(), loan: None }, why);
     }
 
     /// Puts an idle item in use without a take, and tells whether it was idle.
     pub fn pick_out(&self, caller: Caller) -> bool {
         let Some(pool) = withdraw(self) else { return false };
         Local::lock(&pool).admit(caller);
-        self.begin_if_given(Ticket::new(pool, caller));
+        self.begin(Ticket::new(pool, caller));
         true
     }
 }

@@ -31,7 +31,7 @@ impl Drop for Clock {
         // A panic that left a thread-local's destructor would abort the process, so none is resumed.
         let mut panics = Panics::default();
         for Delayed { item, to } in self.0.get_mut().drain() {
-            let rules = to.lock().stack.rules.clone();
+            let rules = to.lock().rules.clone();
             // The hook of an earlier item may have recovered this one.
             let live = item.marker().is_live().then(|| item.marker().end());
             panics.drop(item);
@@ -82,7 +82,7 @@ pub fn tick(dt: Duration) {
     while let Some(Delayed { item, to }) = with_timers(|timers| timers.pop_due(tick)).flatten() {
         let marker = item.marker();
         marker.timer.set(None);
-        recover::recover_to_pool(to.ptr().clone(), marker.class.item_type, marker.end());
+        recover::to_pool(to.ptr().clone(), marker.class.item_type, marker.end());
     }
 }
 

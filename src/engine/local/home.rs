@@ -7,17 +7,13 @@ use std::rc::Rc;
 
 use super::classes::{ClassRecord, Classes};
 use super::node::{Local, Marker, Ptr, Settle};
-use crate::engine::lifecycle::{
-    BySign, Destination, Evicted, ItemKind, Life, Make, Rules, SetUp, Unfiled, recover, signs, take,
-};
+use crate::engine::lifecycle::{Evicted, Life, Marked, Upcasts, precompile, signs};
 use crate::engine::registry::{
-    EarlyMisses, EditMisses, Entered, Hints, Home, Key, Table, Ticket, Ticketed, Want, hints,
-    ticket,
+    EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
 };
 use crate::engine::storage::{Departure, Pool, Stack};
-use crate::engine::util::{Caller, ItemType, Serial, TypeTag};
+use crate::engine::util::{Caller, ItemType, TypeTag};
 use crate::panics::Panics;
-use crate::stats::Recovered;
 
 /// The parts share one thread-local, so that they end together. A pool must not outlive the records of
 /// its classes, and some platforms free a thread-local without a destructor before the others.
@@ -80,6 +76,11 @@ impl Entered<Local> for RefMut<'_, Pool<Local>> {
         self.settle();
         Some(self)
     }
+
+    #[inline]
+    fn has_set_peak(&self) -> bool {
+        Pool::has_set_peak(self)
+    }
 }
 
 impl Home for Local {
@@ -97,11 +98,6 @@ impl Home for Local {
         let mut pool = pool.borrow_mut();
         pool.settle();
         pool
-    }
-
-    #[inline]
-    fn recover_rules(pool: &Ptr) -> Option<Serial> {
-        pool.borrow().label().recover_rules
     }
 
     fn allocate() -> Ptr {
@@ -154,15 +150,8 @@ impl Home for Local {
     }
 }
 
-impl ItemKind for Local {
-    #[inline]
-    fn rules(rules: &Self::Rules) -> &dyn Rules<Self> {
-        &**rules
-    }
-
-    fn size(item: &Self::Item) -> usize {
-        item.value_size()
-    }
+impl Marked for Local {
+    type Receipt = ();
 
     #[inline]
     fn is_ready(item: &Self::Item) -> bool {
@@ -179,17 +168,16 @@ impl ItemKind for Local {
         drop(Settle(item.marker()));
     }
 
-    fn begin(Ticketed { ticket, item }: Ticketed<Self>) -> Ticketed<Self> {
+    fn begin(item: &Self::Item, ticket: Ticket<Self>) {
         let marker = item.marker();
         if !marker.is_live() {
             marker.life.set(marker.life().next());
         }
         marker.pool.set(ticket.pool().cloned());
         marker.ticket.set(ticket);
-        Ticketed { ticket: Ticket::NONE, item }
     }
 
-    fn end(item: &Self::Item, _: Ticket<Self>) -> Option<Ticket<Self>> {
+    fn end(item: &Self::Item, (): ()) -> Option<Ticket<Self>> {
         item.marker().is_live().then(|| item.marker().end().ticket)
     }
 
@@ -215,7 +203,9 @@ impl ItemKind for Local {
     fn is_let_go(item: &Self::Item) -> Option<bool> {
         Some(item.marker().is_let_go())
     }
+}
 
+impl Upcasts for Local {
     fn stamp(item: &Self::Item) -> u64 {
         item.marker().stamp.get()
     }
@@ -243,39 +233,9 @@ impl ItemKind for Local {
         // Unlike `max_by_key`, this reads no stamp if only one class has an item.
         of_trait.classes.iter().filter(has_any).max_by(|a, b| stamp(a).cmp(&stamp(b))).cloned()
     }
-
-    fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Ptr> {
-        signs::open::<Self>(sign, item_type, may_open)
-    }
-
-    fn take(
-        key: &Key<'_, Self>,
-        make: Make<'_, Self>,
-        set_up: SetUp<'_, Self>,
-        caller: Caller,
-    ) -> Option<Ticketed<Self>> {
-        take::take(key, make, set_up, caller)
-    }
-
-    #[cold]
-    fn recover_slowly(to: Destination<'_>, item_type: ItemType, item: Unfiled<Self>) -> Recovered {
-        recover::recover_slowly(to, item_type, item)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn pop_by_sign(
-        sign: &str,
-        item_type: ItemType,
-        is_ready: fn(&Self::Item) -> bool,
-    ) -> Option<Ticketed<Self>> {
-        take::pop(&BySign(sign), item_type, None, is_ready)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn recover(to: Destination<'_>, item_type: ItemType, live: Ticketed<Self>) -> Recovered {
-        recover::recover(to, item_type, live)
-    }
 }
+
+precompile!(Local);
 
 /// Removes an item from the pool that it waits in, and returns that pool.
 pub fn withdraw(marker: &Marker) -> Option<Ptr> {

@@ -9,9 +9,9 @@ use std::rc::{Rc, Weak};
 use downcast_rs::{Downcast, impl_downcast};
 
 use super::classes::ClassRecord;
-use crate::engine::lifecycle::{Life, Rules, Step};
+use crate::engine::lifecycle::{Hooks, Life, Step};
 use crate::engine::registry::{Hold, Ticket, Ticketed, clone_in};
-use crate::engine::storage::{Kind, Pool};
+use crate::engine::storage::{Kind, Pool, Rules};
 use crate::timers::TimerId;
 
 /// The kind of the shared items, whose pools stay on one thread.
@@ -21,10 +21,15 @@ pub type Ptr = Rc<RefCell<Pool<Local>>>;
 
 impl Kind for Local {
     type Item = Rc<dyn AnyNode>;
-    type Rules = Rc<dyn Rules<Self>>;
+    type Hooks = dyn Hooks<Self>;
+    type Rules = Rc<Rules<Self>>;
     type Ptr = Ptr;
 
     const IS_SHARED: bool = true;
+
+    fn size(item: &Self::Item) -> usize {
+        item.value_size()
+    }
 }
 
 /// The `upcast!` macro coerces a pointer to this.
@@ -35,6 +40,12 @@ pub struct Node<T: ?Sized> {
 }
 
 impl<T: ?Sized> Node<T> {
+    /// Tells whether the item is free of borrows, and has no hook waiting.
+    #[inline]
+    pub(crate) fn is_ready(&self) -> bool {
+        self.value.try_borrow_mut().is_ok() && !self.marker.owes_hooks.get()
+    }
+
     /// Called before each borrow, so that a debug build can say where a conflicting one began.
     #[inline]
     pub(crate) fn note_borrow(&self, _at: Option<&'static Location<'static>>) {
@@ -50,7 +61,6 @@ pub trait AnyNode: Downcast {
     fn marker(&self) -> &Marker;
     fn value_size(&self) -> usize;
     fn is_borrowed(&self) -> bool;
-    /// Tells whether the item is free of borrows, and has no hook waiting.
     fn is_ready(&self) -> bool;
 }
 
@@ -73,7 +83,7 @@ impl<T: 'static> AnyNode for Node<T> {
 
     #[inline]
     fn is_ready(&self) -> bool {
-        !self.is_borrowed() && !self.marker.owes_hooks.get()
+        Node::is_ready(self)
     }
 }
 
@@ -193,19 +203,12 @@ impl Marker {
         self.is_let_go.get()
     }
 
-    /// Starts the next life of an item that has left its pool, unless the ticket is empty.
-    ///
-    /// The take's shortcut returns the ticket beside the item, since the typed shell can reach the
-    /// marker without a virtual call. Every other take has begun the life, and returns an empty one.
+    /// Starts the next life of an item that has left its pool.
     #[inline]
-    pub fn begin_if_given(&self, ticket: Ticket<Local>) {
-        // The ticket that is left over is empty. Saying so spares the code that would drop it.
-        std::mem::forget(if ticket.pool().is_some() {
-            self.life.set(self.life().next());
-            self.ticket.replace(ticket)
-        } else {
-            ticket
-        });
+    pub fn begin(&self, ticket: Ticket<Local>) {
+        self.life.set(self.life().next());
+        // The old ticket is empty. Saying so spares the code that would drop it.
+        std::mem::forget(self.ticket.replace(ticket));
     }
 
     /// Ends the life of an item that is in use.

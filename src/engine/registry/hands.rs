@@ -43,26 +43,15 @@ use std::ops::{Deref, DerefMut};
 
 use super::home::{Entered, Want};
 use crate::engine::storage::{Kind, Pool, Stack};
-use crate::engine::util::{
-    AtomicSerial, IS_TRACKING, Mutex, MutexGuard, OnceBox, SEATS, Serial, seat,
-};
+use crate::engine::util::{IS_TRACKING, Mutex, MutexGuard, OnceBox, SEATS, seat};
 
 /// A hand holds at most this many items, which bounds the time that a recall takes.
 const HAND: usize = if cfg!(laya_pool_loom) { 4 } else { 1024 };
-
-/// A kind whose pools can be dealt.
-pub trait Dealt: Kind {
-    /// Returns the same rules with a reference count of their own, so that threads which run them do
-    /// not compete for one counter.
-    fn fork(rules: &Self::Rules) -> Self::Rules;
-}
 
 #[repr(C, align(64))]
 pub struct Dealer<K: Kind> {
     /// Set only under the deck's lock.
     hands: OnceBox<Hands<K>>,
-    /// A copy of the label's, for a caller that has those rules at hand and so needs no lock yet.
-    pub recover_rules: AtomicSerial,
     /// Locked before any hand.
     deck: Mutex<Deck<K>>,
 }
@@ -92,16 +81,15 @@ pub enum Held<'a, K: Kind> {
 }
 
 /// A whole pool, locked, with no hand out.
-pub struct Whole<'a, K: Dealt> {
+pub struct Whole<'a, K: Kind> {
     dealer: &'a Dealer<K>,
     deck: MutexGuard<'a, Deck<K>>,
 }
 
-impl<K: Dealt> Dealer<K> {
+impl<K: Kind> Dealer<K> {
     pub fn new() -> Self {
         let deck = Deck { pool: Pool::new(), dealt: 0, is_out: [false; SEATS], is_rising: false };
-        let recover_rules = AtomicSerial::new(Serial::FIRST);
-        Self { hands: OnceBox::default(), recover_rules, deck: Mutex::new(deck) }
+        Self { hands: OnceBox::default(), deck: Mutex::new(deck) }
     }
 
     /// Locks the calling thread's stack, unless that means waiting.
@@ -171,7 +159,7 @@ impl<K: Dealt> Dealer<K> {
         if deck.on_offer() == 0 {
             self.recall(deck);
             // An item that `keep_if` refuses must set no record, and only the pool can undo one.
-            deck.is_rising = deck.on_offer() == 0 && !deck.pool.books.has_keep_if;
+            deck.is_rising = deck.on_offer() == 0 && !deck.pool.duties().has_keep_if;
         }
         Some(deck.on_offer().div_ceil(2).min(HAND / 2)).filter(|&count| count > 0)
     }
@@ -189,18 +177,16 @@ impl<K: Dealt> Dealer<K> {
     #[cold]
     fn reshape(&self, pool: &mut Pool<K>) {
         pool.is_reshaped = false;
-        self.recover_rules.set(pool.label().recover_rules);
         for hand in self.hands.get().into_iter().flatten() {
             *hand.0.lock() = Stack::new();
         }
     }
 }
 
-impl<K: Dealt> Deck<K> {
-    /// Weights, sites and a watch are kept by the pool alone, so those must see every call.
+impl<K: Kind> Deck<K> {
+    /// Sites and a watch are kept by the pool alone, so those must see every call.
     fn may_deal(&self) -> bool {
-        let pool = &self.pool;
-        !(IS_TRACKING || pool.books.is_weighed || pool.is_watched())
+        !(IS_TRACKING || self.pool.is_watched())
     }
 
     fn on_offer(&self) -> usize {
@@ -218,13 +204,13 @@ impl<K: Dealt> Deck<K> {
     fn deal(&mut self, seat: usize, hand: &mut Stack<K>, count: usize) {
         if !hand.label.is_open() {
             hand.label = self.pool.label().clone();
-            hand.rules = self.pool.stack.rules.as_ref().map(K::fork);
+            hand.set_rules(self.pool.stack.rules());
         }
         if !self.is_rising {
             hand.limit = (count + self.room().div_ceil(2).min(HAND - count)) as u32;
         }
         let rest = self.pool.idle() - count;
-        hand.items.extend(self.pool.stack.items.drain(rest..));
+        self.pool.stack.pass(rest..rest + count, hand);
         self.pool.books.fresh = self.pool.books.fresh.min(rest);
         self.dealt += hand.limit as usize;
         self.is_out[seat] = true;
@@ -236,7 +222,8 @@ impl<K: Dealt> Deck<K> {
             let stack = &mut self.pool.stack;
             let high = mem::take(&mut hand.high).saturating_add(stack.items.len() as u32);
             stack.high = stack.high.max(high);
-            stack.items.append(&mut hand.items);
+            let count = hand.items.len();
+            hand.pass(0..count, stack);
             stack.hits += mem::take(&mut hand.hits);
             self.dealt -= mem::take(&mut hand.limit) as usize;
         }
@@ -251,7 +238,7 @@ impl<K: Dealt> Deck<K> {
     /// Moves the older half of a hand to the pool, with the room that it took up.
     fn borrow_half(&mut self, hand: &mut Stack<K>) {
         let half = hand.items.len().div_ceil(2);
-        self.pool.stack.items.extend(hand.items.drain(..half));
+        hand.pass(0..half, &mut self.pool.stack);
         if !self.is_rising {
             hand.limit -= half as u32;
             self.dealt -= half;
@@ -274,9 +261,15 @@ impl<K: Kind> Entered<K> for Held<'_, K> {
             Self::Hand(hand) => hand,
         }
     }
+
+    /// A pool with `keep_if` deals only spare items, so no pop from a hand does.
+    #[inline]
+    fn has_set_peak(&self) -> bool {
+        matches!(self, Self::Deck(deck) if deck.pool.has_set_peak())
+    }
 }
 
-impl<K: Dealt> Deref for Whole<'_, K> {
+impl<K: Kind> Deref for Whole<'_, K> {
     type Target = Pool<K>;
 
     #[inline]
@@ -285,14 +278,14 @@ impl<K: Dealt> Deref for Whole<'_, K> {
     }
 }
 
-impl<K: Dealt> DerefMut for Whole<'_, K> {
+impl<K: Kind> DerefMut for Whole<'_, K> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Pool<K> {
         &mut self.deck.pool
     }
 }
 
-impl<K: Dealt> Drop for Whole<'_, K> {
+impl<K: Kind> Drop for Whole<'_, K> {
     #[inline]
     fn drop(&mut self) {
         if self.deck.pool.is_reshaped {

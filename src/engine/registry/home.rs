@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::table::Table;
 use crate::engine::storage::{Departure, Kind, Pool, Stack};
-use crate::engine::util::{Caller, ItemType, Ledger, Serial, TypeTag};
+use crate::engine::util::{Caller, ItemType, Ledger, TypeTag};
 
 /// For each sign that had no pool when it was asked for, the types with their numbers of misses.
 pub type EarlyMisses = Ledger<(ItemType, u64)>;
@@ -35,6 +35,9 @@ pub trait Entered<K: Kind> {
 
     /// The pool, if this part is all of it.
     fn whole(&mut self) -> Option<&mut Pool<K>>;
+
+    /// As [`Pool::has_set_peak`], for a pool with `keep_if`.
+    fn has_set_peak(&self) -> bool;
 }
 
 /// Finds and locks pools. The table is locked before any pool, and no user code runs under either.
@@ -52,9 +55,6 @@ pub trait Home: Kind {
     fn sign(pool: &Self::Ptr) -> Option<Arc<str>> {
         Self::enter(pool, Want::Room).stack().label.sign()
     }
-
-    /// Reads that field of the pool's label, without waiting for any thread.
-    fn recover_rules(pool: &Self::Ptr) -> Option<Serial>;
 
     /// Returns a pool that serves no sign.
     fn allocate() -> Self::Ptr;

@@ -8,7 +8,7 @@ use crate::engine::storage::{Departure, Pool};
 use crate::engine::util::Caller;
 use crate::panics::Panics;
 
-/// An item in use, with its ticket.
+/// An item that a pool may count as in use, on its way out of that pool or back to one.
 pub struct Ticketed<H: Home> {
     /// Dropped first, so that the count is right by the time the item's destructor runs.
     pub ticket: Ticket<H>,
@@ -69,7 +69,7 @@ pub fn depart<H: Home>(ptr: &H::Ptr, caller: Caller, why: Departure) {
 /// it serve another sign.
 fn unlock<H: Home>(ptr: &H::Ptr, mut pool: impl DerefMut<Target = Pool<H>>) {
     if !pool.label().is_open() && pool.books.total == 0 && pool.books.holds == 0 {
-        let rules = pool.stack.rules.take();
+        let rules = pool.rules.take();
         *pool = Pool::new();
         pool.set_cap(0);
         drop(pool);

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::history::{History, Load};
-use super::weights::Weights;
 use crate::engine::util::{ItemType, Site};
 
 pub struct Books {
@@ -33,10 +32,7 @@ pub struct Books {
 
     /// What the last plan asked for. A clear forgets it.
     pub load: Option<Load>,
-    pub has_keep_if: bool,
-    pub is_weighed: bool,
 
-    pub weights: Weights,
     pub sites: Vec<Site>,
     pub history: History,
 }
@@ -57,9 +53,6 @@ impl Books {
             holds: 0,
             scheduled: 0,
             load: None,
-            has_keep_if: false,
-            is_weighed: false,
-            weights: Weights::default(),
             sites: Vec::new(),
             history: History::default(),
         }

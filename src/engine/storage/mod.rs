@@ -4,6 +4,8 @@
 
 mod books;
 mod history;
+mod kind;
+mod label;
 mod lows;
 mod pool;
 pub mod refills;
@@ -12,6 +14,8 @@ mod weights;
 
 pub use books::Books;
 pub use history::{History, Load};
+pub use kind::{Duties, Item, Kind, Rules};
+pub use label::Label;
 pub use pool::{Departure, Pool};
-pub use stack::{Kind, Label, Stack};
-pub use weights::Spread;
+pub use stack::Stack;
+pub use weights::{Spread, Weights};

@@ -4,8 +4,10 @@ use std::mem;
 use std::ops::Range;
 
 use super::books::Books;
+use super::kind::{Duties, Kind};
+use super::label::Label;
 use super::refills;
-use super::stack::{Kind, Label, Stack};
+use super::stack::Stack;
 use crate::engine::util::{Caller, ItemType, count_at};
 
 /// Why an item stops counting as in use.
@@ -30,6 +32,8 @@ pub struct Pool<K: Kind> {
     pub stack: Stack<K>,
     /// For a trait, the pools of the classes under the same sign that can be seen as it.
     pub classes: Vec<K::Ptr>,
+    /// They stay after a removal, for the items that are still in use.
+    pub rules: Option<K::Rules>,
     /// Set when the label, the rules or the storage have changed, for whoever keeps copies of them.
     pub is_reshaped: bool,
     pub books: Books,
@@ -39,7 +43,7 @@ impl<K: Kind> Pool<K> {
     /// Makes a pool that serves no sign yet.
     pub fn new() -> Self {
         let books = Books::new(ItemType::of::<()>());
-        Self { stack: Stack::new(), classes: Vec::new(), is_reshaped: true, books }
+        Self { stack: Stack::new(), classes: Vec::new(), rules: None, is_reshaped: true, books }
     }
 
     #[inline]
@@ -60,6 +64,24 @@ impl<K: Kind> Pool<K> {
     pub fn label_mut(&mut self) -> &mut Label {
         self.is_reshaped = true;
         &mut self.stack.label
+    }
+
+    #[inline]
+    pub fn duties(&self) -> Duties {
+        self.rules.as_ref().map(|rules| rules.duties).unwrap_or_default()
+    }
+
+    /// Returns the old rules, for the caller to drop under no lock.
+    pub fn replace_rules(&mut self, rules: K::Rules) -> Option<K::Rules> {
+        self.is_reshaped = true;
+        self.stack.set_rules(Some(&rules));
+        self.rules.replace(rules).inspect(|old| old.outdate())
+    }
+
+    /// Tells whether the pop just made has put more items in use than ever before.
+    #[inline]
+    pub fn has_set_peak(&self) -> bool {
+        self.idle() < self.stack.low && self.in_use() > self.books.peak
     }
 
     /// Enters in the books what the stack's pops have done. Every lock on a whole pool starts with it.
@@ -142,8 +164,7 @@ impl<K: Kind> Pool<K> {
             self.stack.limit = self.full_limit();
             refills::note(&self.stack.label.name.sign);
         }
-        self.books.weights.push(self.stack.items.len(), bytes);
-        self.stack.push(item);
+        self.stack.push(item, bytes, None);
         self.books.total += 1;
         self.stack.low = self.idle();
     }
@@ -197,12 +218,13 @@ impl<K: Kind> Pool<K> {
 
     fn forget_places(&mut self, range: Range<usize>) {
         self.books.fresh -= count_below(self.books.fresh, &range);
-        self.books.weights.remove(range, self.stack.items.len());
+        self.stack.forget(range);
     }
 
     /// Adds items with their weights above the oldest `depth`, and beneath all others.
     pub fn insert(&mut self, depth: usize, items: impl IntoIterator<Item = (K::Item, usize)>) {
-        let weights: Vec<_> = (depth..self.idle()).map(|at| self.books.weights.of(at)).collect();
+        let weights: Vec<_> = (depth..self.idle()).map(|at| self.stack.weights().of(at)).collect();
+        self.stack.forget(depth..self.idle());
         let newer = self.stack.items.split_off(depth);
         self.books.total -= newer.len();
         // Putting back what was there is no refill.
@@ -216,8 +238,7 @@ impl<K: Kind> Pool<K> {
     /// Frees the storage of the lists, if it is far more than `useful` items need.
     pub fn shrink(&mut self, useful: usize) {
         if useful == 0 || self.stack.items.capacity() > useful.saturating_mul(4) {
-            self.stack.items.shrink_to(2 * self.idle());
-            self.books.weights.shrink_to(self.idle());
+            self.stack.shrink();
             self.is_reshaped = true;
         }
     }

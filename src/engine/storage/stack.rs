@@ -1,61 +1,14 @@
 //! The part of a pool that a take or a recover needs when nothing unusual happens.
+//!
+//! Hooks run under no lock, so whoever runs them needs a counted pointer to them. Cloning and dropping
+//! an `Arc` would double the atomic operations of a trip. So the stack keeps one such pointer, a *loan*,
+//! for each idle item. The loan leaves with the item, and comes back with it.
 
-use std::ops::Deref;
-use std::sync::Arc;
+use std::ops::Range;
 
-use crate::engine::util::{Name, Serial, TypeTag};
-
-/// A kind of item, which is owned or shared.
-pub trait Kind: Sized + 'static {
-    /// An item whose type has been erased.
-    type Item: 'static;
-    /// A counted pointer to a pool's hooks.
-    type Rules: Clone + 'static;
-    /// The cheapest pointer that keeps a pool's memory alive.
-    type Ptr: Clone + Deref + 'static;
-
-    const IS_SHARED: bool;
-}
-
-/// Says which pool a stack belongs to, and whether a call must stop there for hooks.
-#[derive(Clone)]
-pub struct Label {
-    pub tag: TypeTag,
-    pub name: Name,
-    /// Names the hooks that a take must run, if there are any. If they all come from one build, it is
-    /// that build's serial.
-    pub take_rules: Option<Serial>,
-    /// The same for a recover.
-    pub recover_rules: Option<Serial>,
-    /// The same for all pools of one sign and kind, until that is removed.
-    pub sign_id: Option<Serial>,
-    /// If the sign is the class's own, the version of the class names in which that was found.
-    pub class_names: Option<Serial>,
-}
-
-impl Label {
-    /// The label of a pool that serves no sign. No way of naming a pool matches it.
-    pub fn blank() -> Self {
-        Self {
-            tag: TypeTag::BLANK,
-            name: Name::blank(),
-            take_rules: None,
-            recover_rules: None,
-            sign_id: None,
-            class_names: None,
-        }
-    }
-
-    pub fn sign(&self) -> Option<Arc<str>> {
-        self.is_open().then(|| Arc::clone(&self.name.sign))
-    }
-
-    /// A pool is open until its sign is removed.
-    #[inline]
-    pub fn is_open(&self) -> bool {
-        self.sign_id.is_some()
-    }
-}
+use super::kind::Kind;
+use super::label::Label;
+use super::weights::Weights;
 
 /// The fields that every call needs come first, so that they share a cache line with the lock.
 #[repr(C)]
@@ -66,49 +19,65 @@ pub struct Stack<K: Kind> {
     pub limit: u32,
     /// The most items that there have been since the last miss. Only the search for leaks reads it.
     pub high: u32,
-    /// The fewest items that a pop has left, since the pool last looked.
+    /// The fewest items that a push has found, since the pool last looked.
     pub low: usize,
     /// The pops since the pool last looked.
     pub hits: u64,
+    hooked: Option<Box<Hooked<K>>>,
     pub label: Label,
-    /// They stay after a removal, for the items that are still in use.
-    pub rules: Option<K::Rules>,
+}
+
+/// What a stack has only if its rules have something to do for a take or a recover.
+struct Hooked<K: Kind> {
+    rules: K::Rules,
+    /// There are no more of these than items. Shared items have none, since an `Rc` is cheap to clone.
+    loans: Vec<K::Rules>,
+    weights: Weights,
 }
 
 impl<K: Kind> Stack<K> {
     pub fn new() -> Self {
-        Self {
-            items: Vec::new(),
-            limit: 0,
-            high: 0,
-            low: 0,
-            hits: 0,
-            label: Label::blank(),
-            rules: None,
-        }
+        let label = Label::blank();
+        Self { items: Vec::new(), limit: 0, high: 0, low: 0, hits: 0, hooked: None, label }
+    }
+
+    #[inline]
+    pub fn rules(&self) -> Option<&K::Rules> {
+        self.hooked.as_ref().map(|hooked| &hooked.rules)
+    }
+
+    /// The caller must keep another pointer to the old rules, so that this runs no destructor of theirs.
+    pub fn set_rules(&mut self, rules: Option<&K::Rules>) {
+        let weights = self.hooked.take().map(|old| old.weights).unwrap_or_default();
+        let rules = rules.filter(|rules| rules.duties.delay_a_take() || rules.duties.judges);
+        self.hooked =
+            rules.map(|it| Box::new(Hooked { rules: it.clone(), loans: Vec::new(), weights }));
+    }
+
+    /// Returns the rules, if they must judge an item that enters, and are not those that have.
+    pub fn rules_due(&self, judge: Option<&K::Rules>) -> Option<K::Rules> {
+        self.rules().filter(|rules| rules.duties.judges && !rules.are(judge)).cloned()
     }
 
     /// Takes the newest item, which then counts as in use.
     #[inline]
     pub fn pop(&mut self) -> Option<K::Item> {
         let item = self.items.pop()?;
-        self.low = self.low.min(self.items.len());
         self.hits += 1;
         Some(item)
     }
 
-    /// Returns the rules, if they have anything to do for a take.
-    #[inline]
-    pub fn rules_for_take(&self) -> Option<K::Rules> {
-        self.label.take_rules.and_then(|_| self.rules.clone())
+    /// Undoes a pop, if nothing has happened to the stack since.
+    pub fn unpop(&mut self, item: K::Item) {
+        self.items.push(item);
+        self.hits -= 1;
     }
 
-    /// Returns the rules, if they have anything to do for an item that enters, and are not those that
-    /// `vetted_by` names.
-    #[cold]
-    pub fn rules_due(&self, vetted_by: Option<Serial>) -> Option<K::Rules> {
-        let current = self.label.recover_rules;
-        if current.is_some() && current != vetted_by { self.rules.clone() } else { None }
+    /// Returns the loan for an item that has just come into use.
+    #[inline]
+    pub fn lend(&mut self) -> Option<K::Rules> {
+        let hooked = self.hooked.as_mut()?;
+        Some(hooked.loans.pop().unwrap_or_else(|| hooked.rules.clone()))
     }
 
     /// Tells whether an item that is in use may be pushed, and that would not allocate.
@@ -117,9 +86,68 @@ impl<K: Kind> Stack<K> {
         self.items.len() < self.limit as usize && self.items.len() != self.items.capacity()
     }
 
+    /// Puts an item on top of a stack that has no rules.
     #[inline]
-    pub fn push(&mut self, item: K::Item) {
+    pub fn push_bare(&mut self, item: K::Item) {
+        self.low = self.low.min(self.items.len());
         self.items.push(item);
         self.high = self.high.max(self.items.len() as u32);
+    }
+
+    /// Puts on top an item that owns `bytes` on the heap. Its `loan` must be one of this stack's rules.
+    #[inline(always)]
+    pub fn push(&mut self, item: K::Item, bytes: usize, loan: Option<K::Rules>) {
+        let height = self.items.len();
+        self.push_bare(item);
+        let Some(hooked) = &mut self.hooked else { return };
+        if !K::IS_SHARED {
+            hooked.loans.push(loan.unwrap_or_else(|| hooked.rules.clone()));
+        }
+        if hooked.rules.duties.has_weigh {
+            hooked.weights.push(height, bytes);
+        }
+    }
+
+    pub fn weights(&self) -> &Weights {
+        static NONE: Weights = Weights::NONE;
+        self.hooked.as_ref().map_or(&NONE, |hooked| &hooked.weights)
+    }
+
+    pub fn set_weight(&mut self, at: usize, bytes: usize) {
+        if let Some(hooked) = &mut self.hooked {
+            hooked.weights.set(at, self.items.len(), bytes);
+        }
+    }
+
+    /// Forgets the weights and loans of the items at `places`, which the caller then takes out.
+    pub fn forget(&mut self, places: Range<usize>) {
+        if let Some(hooked) = &mut self.hooked {
+            hooked.loans.truncate(self.items.len() - places.len());
+            hooked.weights.remove(places, self.items.len());
+        }
+    }
+
+    /// Moves the items at `places` to the top of another stack with the same rules.
+    pub fn pass(&mut self, places: Range<usize>, to: &mut Self) {
+        if let (Some(ours), Some(theirs)) = (&mut self.hooked, &mut to.hooked) {
+            let rest = ours.loans.len().saturating_sub(places.len());
+            theirs.loans.extend(ours.loans.drain(rest..));
+            if ours.rules.duties.has_weigh {
+                for (at, height) in places.clone().zip(to.items.len()..) {
+                    theirs.weights.push(height, ours.weights.of(at));
+                }
+            }
+        }
+        self.forget(places.clone());
+        to.items.extend(self.items.drain(places));
+    }
+
+    pub fn shrink(&mut self) {
+        let len = self.items.len();
+        self.items.shrink_to(2 * len);
+        if let Some(hooked) = &mut self.hooked {
+            hooked.loans.shrink_to(2 * len);
+            hooked.weights.shrink_to(len);
+        }
     }
 }

@@ -23,8 +23,10 @@ pub struct Spread {
 }
 
 impl Weights {
+    pub const NONE: Self = Self(Vec::new());
+
     #[inline]
-    pub fn are_kept(&self) -> bool {
+    fn are_kept(&self) -> bool {
         !self.0.is_empty()
     }
 

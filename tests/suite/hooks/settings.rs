@@ -6,6 +6,32 @@ use laya_pool::{Poolable, clear_by_sign, get_pool_by_sign, recover, remove_by_si
 use crate::support::*;
 
 for_both_kinds! {
+    #[test]
+    fn an_item_that_was_out_during_a_build_gets_the_new_hook_and_lets_go_of_the_old() {
+        let (sign, log, drops) = (sign(), Log::default(), Counter::default());
+        let (token, old) = (drops.token(), log.hook("old"));
+        numbered(&sign).on_recover(move |it| (&token, old(it)).1).initial_size(3).build();
+        let [first, second, third] = [(); 3].map(|()| get_item::<usize>(&sign).unwrap());
+        let pool = numbered(&sign).on_recover(log.hook("new")).build();
+        laya_pool::recover(&sign, first);
+        release(second);
+        pool.recover(third);
+        assert_eq!(log.take(), ["new 2", "new 1", "new 0"]);
+        assert_eq!((drops.get(), counts(&sign)), (1, (3, 0)));
+    }
+
+    #[test]
+    fn an_item_gets_only_the_hook_of_the_sign_that_it_goes_to() {
+        let (own, other, log) = (sign(), sign(), Log::default());
+        let pool = numbered(&own).on_recover(log.hook("own")).initial_size(2).build();
+        numbered(&other).on_recover(log.hook("other")).build();
+        let (moved, adopted) = (pool.get(), pool.get());
+        laya_pool::recover(&other, moved);
+        laya_pool::remove_by_sign(&own);
+        laya_pool::recover(&own, adopted);
+        assert_eq!((log.take(), counts(&own)), (vec!["other 1".into()], (1, 0)));
+    }
+
     /// Makes 0, 1, 2 and so on, and logs every hook.
     fn logged(sign: &str, log: &Log) -> PoolBuilder<usize> {
         numbered(sign).on_take(log.hook("take")).on_recover(log.hook("recover")).on_destroy(log.hook("destroy"))

@@ -73,7 +73,7 @@ fn debug_prints_the_marker_under_its_laya_name() {
 fn handles_are_small_and_cross_threads() {
     fn crosses<T: Send + Sync>() {}
     crosses::<(Pooled<u8>, Guard<u8>, Pool<Cell<u8>>, SignPool, PoolSign, Report)>();
-    let words = if cfg!(feature = "track-sites") { 3 } else { 2 };
+    let words = if cfg!(feature = "track-sites") { 4 } else { 3 };
     assert_eq!(size_of::<Option<Pooled<[u8; 64]>>>(), words * size_of::<usize>());
     assert_eq!(size_of::<Option<Shared<[u8; 64]>>>(), size_of::<usize>());
 }

@@ -204,6 +204,12 @@ pub fn hooks_by_guard() {
     by_guard(hooked());
 }
 
+pub fn buffer_in_a_guard() {
+    let builder = Pool::builder("Buffer", Vec::<u8>::new).on_recover(Vec::clear).max_size(64);
+    let pool = builder.keep_if(|it| it.capacity() <= 1024).initial_size(1).build();
+    count(|| _ = black_box(&mut *pool.get_guard()));
+}
+
 pub fn hooks_by_shared_handle() {
     let builder = shared::Pool::builder("Node", node).initial_size(1);
     by_shared_handle(builder.on_take(|it| it.0[1] = 1).on_recover(|it| it.0[1] = 0).build());

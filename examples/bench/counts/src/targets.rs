@@ -32,6 +32,7 @@ pub const CASES: &[Case] = &[
     release("owned, through a `Pool` with take and recover hooks", hooks_by_handle, Some(330)),
     release("owned, with those hooks, in a guard", hooks_by_guard, None),
     release("owned, with those hooks, by sign", hooks_by_sign, Some(700)),
+    release("owned, a buffer in a guard, with a hook, a cap and `keep_if`", buffer_in_a_guard, None),
     release("shared, short literal sign", literal_shared, Some(165)),
     release("shared, short literal sign, as a trait object", trait_object, None),
     release("shared, as a trait that two classes under the sign have", two_classes_as_one_trait, Some(450)),

@@ -1,21 +1,22 @@
 //! Whatever the seats do, a pool that deals hands answers as one list with a cap would.
 
 use super::*;
-use crate::engine::storage::Departure;
-use crate::engine::util::Caller;
+use crate::engine::storage::{Departure, Duties, Rules};
+use crate::engine::util::{Caller, Serial};
 
 struct Numbers;
 
 impl Kind for Numbers {
     type Item = usize;
-    type Rules = ();
+    type Hooks = ();
+    type Rules = std::sync::Arc<Rules<Self>>;
     type Ptr = &'static ();
 
     const IS_SHARED: bool = false;
-}
 
-impl Dealt for Numbers {
-    fn fork((): &()) {}
+    fn size(_: &usize) -> usize {
+        0
+    }
 }
 
 /// All that a user can learn of a pool, but for which item is which.
@@ -51,14 +52,22 @@ impl Counts {
     }
 }
 
+impl Pool<Numbers> {
+    fn set_duties(&mut self, duties: Duties) {
+        self.replace_rules(Rules::new(Box::new(()), duties, self.label().clone()).into());
+    }
+}
+
+/// An item's weight follows from its number.
 impl Dealer<Numbers> {
     fn with(counts: Counts) -> Self {
         let dealer = Self::new();
         let mut pool = dealer.lock();
         pool.label_mut().sign_id = Some(Serial::FIRST);
         pool.set_cap(counts.cap);
+        pool.set_duties(Duties { has_weigh: true, judges: true, ..Duties::default() });
         pool.stack.limit = counts.cap.try_into().unwrap_or(u32::MAX);
-        (0..counts.idle).for_each(|number| pool.add(number, 0));
+        (0..counts.idle).for_each(|number| pool.add(number, number % 99));
         pool.books.total += counts.in_use;
         (pool.books.peak, pool.books.unneeded) = (counts.peak, counts.unneeded);
         drop(pool);
@@ -71,19 +80,24 @@ impl Dealer<Numbers> {
     }
 
     fn take(&self) -> Option<usize> {
-        self.enter(Want::Item).stack().pop()
+        let mut held = self.enter(Want::Item);
+        let item = match held.whole() {
+            Some(pool) => pool.take(pool.idle().checked_sub(1)?, Caller::here()),
+            None => held.stack().pop()?,
+        };
+        held.stack().lend().map(|_| item)
     }
 
     fn recover(&self, number: usize) -> bool {
         let mut held = self.enter(Want::Room);
         let Some(pool) = held.whole() else {
-            held.stack().push(number);
+            held.stack().push(number, number % 99, None);
             return true;
         };
         let fits = pool.room() > 0;
         pool.depart(Caller::here(), Departure::Returned);
         if fits {
-            pool.add(number, 0);
+            pool.add(number, number % 99);
         }
         fits
     }
@@ -91,6 +105,11 @@ impl Dealer<Numbers> {
     fn counts(&self) -> Counts {
         let pool = self.lock();
         assert_eq!(pool.deck.dealt, 0, "a recall should bring all of the room back");
+        let weights = (0..pool.idle()).map(|at| pool.stack.weights().of(at));
+        assert!(
+            weights.eq(pool.stack.items.iter().map(|it| it % 99)),
+            "a weight should move with its item"
+        );
         let (idle, in_use, books) = (pool.idle(), pool.in_use(), &pool.books);
         let (cap, peak, unneeded, hits) =
             (books.cap, books.peak, books.unneeded, books.history.hits);
@@ -184,21 +203,18 @@ mod in_turn {
     }
 
     #[test]
-    fn a_pool_that_must_see_every_call_deals_nothing() {
-        let reasons: [fn(&mut Pool<Numbers>); 2] = [Pool::watch, |it| it.books.is_weighed = true];
-        for reason in reasons {
-            let dealer = with_spare(9);
-            dealer.meet();
-            reason(&mut dealer.lock());
-            assert!(matches!(dealer.enter(Want::Item), Held::Deck(_)));
-        }
+    fn a_watched_pool_deals_nothing() {
+        let dealer = with_spare(9);
+        dealer.meet();
+        dealer.lock().watch();
+        assert!(matches!(dealer.enter(Want::Item), Held::Deck(_)));
     }
 
     #[test]
     fn a_pool_with_keep_if_sets_each_record_itself() {
         let dealer = with_spare(0);
         dealer.meet();
-        dealer.lock().books.has_keep_if = true;
+        dealer.lock().set_duties(Duties { has_keep_if: true, ..Duties::default() });
         assert!(matches!(dealer.enter(Want::Item), Held::Deck(_)));
     }
 

@@ -1,0 +1,77 @@
+//! What the lifecycle asks of a pool's hooks. They judge an item, and the lifecycle acts on that.
+
+use downcast_rs::Downcast;
+
+use crate::engine::registry::Home;
+use crate::engine::storage::Item;
+use crate::panics::Panics;
+
+/// Prepares an item before its take hook. If there is no such hook, the caller runs it afterwards.
+pub type SetUp<'a, H> = &'a mut dyn FnMut(&mut Item<H>);
+
+/// A moment at which a pool runs a hook.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Take,
+    Recover,
+    Destroy,
+}
+
+/// What the hooks decided about an item.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// The item is fit to use, and owns so many bytes on the heap.
+    Fit { bytes: usize },
+    /// `keep_if` refused the item, or a hook panicked.
+    Refused,
+    /// The item is fit to wait, but the cap of one of its traits is reached.
+    Full,
+    /// A hook discarded the item, or called a factory that returned it. The pool must leave it alone.
+    Gone,
+}
+
+impl Verdict {
+    /// The verdict on an item that is fit, and that nothing has weighed.
+    pub const UNWEIGHED: Self = Self::Fit { bytes: 0 };
+}
+
+/// Only a builder names the one implementation, so a program that builds no pool links none of it.
+/// Hooks are user code, so the caller must hold no lock.
+pub trait Hooks<H: Home>: Downcast {
+    /// Asks `keep_if` about an item that is to be taken.
+    fn screen(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict;
+
+    /// Runs `set_up` and the take hook on an item in use, and tells whether it can be handed out.
+    fn on_take(&self, item: &mut H::Item, set_up: SetUp<'_, H>, panics: &mut Panics) -> bool;
+
+    /// Runs the recover hook, and then the checks, unless the item's pool is removed.
+    fn on_recover(&self, item: &mut H::Item, is_removed: bool, panics: &mut Panics) -> Verdict;
+
+    fn on_destroy(&self, item: &mut H::Item);
+
+    /// Runs the checks on a new item that is to wait in the pool.
+    fn check(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict;
+
+    /// Gives an item that weighed `bytes` what these hooks have and the `earlier` ones lacked: a weight,
+    /// and a recover hook unless the item was never used.
+    fn catch_up(
+        &self,
+        earlier: Option<&H::Rules>,
+        item: &mut H::Item,
+        bytes: usize,
+        is_used: bool,
+        panics: &mut Panics,
+    ) -> Verdict;
+
+    /// Turns a verdict in favour of an item into `Full`, if one of its traits has reached its cap.
+    fn within_caps(&self, verdict: Verdict) -> Verdict;
+
+    /// Returns the heap bytes of an item.
+    fn weigh(&self, item: &H::Item) -> usize;
+
+    /// Destroys the newest idle items of each of the class's traits, as far as they are over its cap.
+    fn apply_caps_of_traits(&self, panics: &mut Panics);
+
+    /// Given the pool of a trait that has these hooks, makes them apply to all of that trait's classes.
+    fn spread(&self, of_trait: &H::Ptr, panics: &mut Panics);
+}

@@ -1,0 +1,141 @@
+//! All that the lifecycle needs of a kind of item, and the calls that each kind has a compiled copy of.
+
+use super::hooks::{Hooks, SetUp};
+use super::marked::{InUse, Marked};
+use super::upcasts::Upcasts;
+use crate::engine::registry::{Home, Key, Ticket, Ticketed};
+use crate::engine::storage::{Item, Label};
+use crate::engine::util::{Caller, ItemType};
+use crate::stats::Recovered;
+
+pub trait ItemKind: Home<Hooks: Hooks<Self>> + Marked + Upcasts + Precompiled {}
+
+impl<H: Home<Hooks: Hooks<H>> + Marked + Upcasts + Precompiled> ItemKind for H {}
+
+/// Where a free function or a guard recovers an item to.
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    Sign(&'a str),
+    /// The pool that the item came from.
+    Origin,
+    /// The same, or else its class's own.
+    OriginOrClass,
+}
+
+impl Destination<'_> {
+    /// Tells whether that is the pool which the item came from, and which has this label.
+    #[inline]
+    pub fn is_origin(self, label: &Label) -> bool {
+        match self {
+            Self::Sign(sign) => label.name.is(sign),
+            Self::Origin | Self::OriginOrClass => label.is_open(),
+        }
+    }
+}
+
+/// Makes the item for a miss, or fails.
+pub type Make<'a, H> = Option<&'a mut dyn FnMut() -> Option<Item<H>>>;
+
+/// An item that has left its pool, and has yet to meet the hooks and to begin its life.
+pub struct Found<H: Home> {
+    pub ticketed: Ticketed<H>,
+    pub loan: Option<H::Rules>,
+    /// If `keep_if` refuses the item, that peak must be undone.
+    pub has_set_peak: bool,
+}
+
+/// Rust compiles a generic function again in each crate that calls it, and one that a plain function
+/// wraps only here. That keeps a game's build quick. Each of these wraps its namesake in this layer.
+pub trait Precompiled: Marked {
+    fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Self::Ptr>;
+
+    fn pop_by_sign(sign: &str, item_type: ItemType) -> Option<Found<Self>>;
+
+    fn hand_out(found: Found<Self>, set_up: SetUp<'_, Self>) -> Option<InUse<Self>>;
+
+    fn take(
+        key: &Key<'_, Self>,
+        make: Make<'_, Self>,
+        set_up: SetUp<'_, Self>,
+        caller: Caller,
+    ) -> Option<InUse<Self>>;
+
+    fn recover(
+        to: Destination<'_>,
+        item_type: ItemType,
+        ticket: Ticket<Self>,
+        item: Self::Item,
+        loan: Option<Self::Rules>,
+    ) -> Recovered;
+
+    fn recover_slowly(
+        to: &Destination<'_>,
+        item_type: ItemType,
+        ticket: Ticket<Self>,
+        item: Self::Item,
+        loan: Option<Self::Rules>,
+    ) -> Recovered;
+}
+
+/// Implements [`Precompiled`]. A release build inlines the two shortcuts. A debug build calls this crate's
+/// copy, which can be optimised even when the user's crate is not.
+macro_rules! precompile {
+    ($kind:ty) => {
+        const _: () = {
+            use $crate::engine::lifecycle::*;
+            use $crate::engine::registry::{Key, Ticket};
+            use $crate::engine::util::{Caller, ItemType};
+            use $crate::stats::Recovered;
+
+            impl Precompiled for $kind {
+                fn open(
+                    sign: &str,
+                    item_type: ItemType,
+                    may_open: &dyn Fn(bool) -> bool,
+                ) -> Option<Self::Ptr> {
+                    signs::open::<Self>(sign, item_type, may_open)
+                }
+
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn pop_by_sign(sign: &str, item_type: ItemType) -> Option<Found<Self>> {
+                    take::pop(&BySign(sign), item_type)
+                }
+
+                fn hand_out(found: Found<Self>, set_up: SetUp<'_, Self>) -> Option<InUse<Self>> {
+                    take::hand_out(found, set_up)
+                }
+
+                fn take(
+                    key: &Key<'_, Self>,
+                    make: Make<'_, Self>,
+                    set_up: SetUp<'_, Self>,
+                    caller: Caller,
+                ) -> Option<InUse<Self>> {
+                    take::take(key, make, set_up, caller)
+                }
+
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn recover(
+                    to: Destination<'_>,
+                    item_type: ItemType,
+                    ticket: Ticket<Self>,
+                    item: Self::Item,
+                    loan: Option<Self::Rules>,
+                ) -> Recovered {
+                    recover::recover(to, item_type, ticket, item, loan)
+                }
+
+                fn recover_slowly(
+                    to: &Destination<'_>,
+                    item_type: ItemType,
+                    ticket: Ticket<Self>,
+                    item: Self::Item,
+                    loan: Option<Self::Rules>,
+                ) -> Recovered {
+                    recover::recover_slowly(to, item_type, ticket, item, loan)
+                }
+            }
+        };
+    };
+}
+pub(crate) use precompile;
