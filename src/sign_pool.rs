@@ -52,7 +52,7 @@ impl SignPool {
 
     /// Whether no item is idle.
     pub fn is_empty(&self) -> bool {
-        self.len() == 0
+        look::is_empty(&self.sign)
     }
 
     /// The number of idle items, owned or shared, that can be seen as a `T`.

@@ -50,6 +50,11 @@ pub fn idle(sign: &str, only: Option<TypeTag>) -> usize {
     sum
 }
 
+/// Ported code asks this before each take. Counting would recall the items of all threads each time.
+pub fn is_empty(sign: &str) -> bool {
+    !kinds().any(|kind| (kind.has_item_at_hand)(sign)) && idle(sign, None) == 0
+}
+
 /// The counts of one pool, in which nothing is a mismatch.
 pub fn stats_of_pool(pool: &mut dyn ErasedPool) -> Stats {
     let (idle, books) = (pool.idle(), pool.books());

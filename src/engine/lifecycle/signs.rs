@@ -12,7 +12,7 @@ use super::erased_pool::ErasedPool;
 use super::hooks::Hooks;
 use super::kind::ItemKind;
 use super::traits;
-use crate::engine::registry::{EditMisses, Entry, Hold, Table};
+use crate::engine::registry::{EditMisses, Entered, Entry, Hold, Table};
 use crate::engine::storage::{Books, Label};
 use crate::engine::util::{ItemType, Name, Serial, TypeTag, global};
 use crate::panics::Panics;
@@ -22,6 +22,7 @@ pub type Visitor<'a> = &'a mut dyn FnMut(&mut dyn ErasedPool);
 pub struct AnyKind {
     each_pool: fn(Option<&str>, Visitor<'_>),
     claim_early_misses: fn(&str),
+    pub has_item_at_hand: fn(&str) -> bool,
     pub early_misses: fn(EditMisses<'_>),
     pub remove: fn(&str, &mut Evicted),
 }
@@ -35,6 +36,7 @@ fn enlist<H: ItemKind>() {
             &AnyKind {
                 each_pool: each_pool_of::<H>,
                 claim_early_misses: claim_if_any::<H>,
+                has_item_at_hand: has_item_at_hand::<H>,
                 early_misses: H::early_misses,
                 remove: remove::<H>,
             }
@@ -57,6 +59,14 @@ fn each_pool_of<H: ItemKind>(sign: Option<&str>, visit: Visitor<'_>) {
         Some(sign) => table.of(sign).iter().for_each(&mut show),
         None => table.all().for_each(&mut show),
     });
+}
+
+/// Tells whether the calling thread's own part of any pool under a sign has an item.
+fn has_item_at_hand<H: ItemKind>(sign: &str) -> bool {
+    let has_item = |it: &Entry<H::Ptr>| {
+        H::try_enter(&it.pool).is_some_and(|mut it| !it.stack().items.is_empty())
+    };
+    H::read(|table| table.of(sign).iter().any(has_item)) == Some(true)
 }
 
 pub fn knows(sign: &str) -> bool {
