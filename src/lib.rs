@@ -103,7 +103,7 @@ pub use typed::owned::{
 pub mod __private {
     pub use crate::engine::local::Node;
     pub use crate::item::Casts;
-    pub use crate::item::upcast::Upcast;
+    pub use crate::item::upcast::{Source, Upcast};
 }
 
 #[cfg(doctest)]

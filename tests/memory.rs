@@ -303,3 +303,16 @@ fn a_trim_to_bytes_allocates_little_of_its_own() {
         assert_eq!(stats("small").idle * 8, budget);
     }
 }
+
+#[test]
+fn a_shared_item_adds_ten_words_to_its_value() {
+    let _alone = alone();
+    drop(Shared::new(0_usize));
+    // A debug build notes where a borrow began, and `track-sites` where the item was taken.
+    let words =
+        10 + usize::from(cfg!(debug_assertions)) + usize::from(cfg!(feature = "track-sites"));
+    // The life is 64 bits wide on every platform.
+    let most = (words + 1) * size_of::<usize>() + (8 - size_of::<usize>()) * 3;
+    let made = allocated(|| drop(Shared::new(0_usize)));
+    assert!(made.times == 1 && made.bytes <= most as u64, "{}", made.bytes);
+}

@@ -1,16 +1,18 @@
 //! The home of owned items: one table that all threads share, and pools behind hands.
 
 use std::any::Any;
+use std::mem::ManuallyDrop;
 use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::lifecycle::{Hooks, Marked, Upcasts, precompile};
+use super::lifecycle::{Destination, Hooks, Marked, Precompiled, Upcasts, file, precompile};
 use super::registry::{
     Dealer, EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
 };
-use super::storage::{Departure, Kind, Pool, Rules};
-use super::util::{Caller, Mutex, RwLock, TypeTag, global, per_thread, seat};
+use super::storage::{Departure, Item, Kind, Label, Pool, Rules};
+use super::util::{Caller, ItemType, Mutex, RwLock, TypeTag, global, per_thread, seat};
+use crate::stats::Recovered;
 
 pub struct Global;
 
@@ -36,6 +38,7 @@ impl Kind for Global {
     type Hooks = dyn Hooks<Self> + Send + Sync;
     type Rules = Arc<Rules<Self>>;
     type Ptr = Ptr;
+    type Class = ();
 
     const IS_SHARED: bool = false;
 
@@ -125,3 +128,45 @@ impl Marked for Global {
 impl Upcasts for Global {}
 
 precompile!(Global);
+
+impl Global {
+    /// A debug build calls this crate's copy, as it does with `pop_by_sign`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn recover_to(
+        to: Destination<'_>,
+        item_type: ItemType,
+        ticket: Ticket<Self>,
+        item: Item<Self>,
+        loan: Option<Arc<Rules<Self>>>,
+    ) -> Recovered {
+        // The copy of `to` keeps the shortcut from storing it in memory.
+        let otherwise = |ticket, item, loan| {
+            <Self as Precompiled>::recover(&{ to }, item_type, ticket, item, loan)
+        };
+        Self::put(item_type, ticket, item, loan, |label| to.is_origin(label), otherwise)
+    }
+
+    /// The recover's shortcut, for an item whose own pool `is_meant` and has no rules.
+    #[inline(always)]
+    pub fn put(
+        item_type: ItemType,
+        mut ticket: Ticket<Self>,
+        item: Item<Self>,
+        loan: Option<Arc<Rules<Self>>>,
+        is_meant: impl FnOnce(&Label) -> bool,
+        otherwise: impl FnOnce(Ticket<Self>, Item<Self>, Option<Arc<Rules<Self>>>) -> Recovered,
+    ) -> Recovered {
+        // Nothing here panics. Saying so spares each caller the code that would drop the loan.
+        let loan = ManuallyDrop::new(loan);
+        let pool = ticket.pool().filter(|_| loan.is_none()).copied();
+        // Coercion can change an owned item's type.
+        let is_meant = |label: &Label| label.tag == item_type.tag() && is_meant(label);
+        let Some(mut entered) = file::room::<Self, _>(pool.as_ref(), None, is_meant) else {
+            return otherwise(ticket, item, ManuallyDrop::into_inner(loan));
+        };
+        entered.stack().push_bare(item);
+        drop(entered);
+        ticket.redeem();
+        Recovered::Kept
+    }
+}

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::global::Global;
-use super::lifecycle::Precompiled;
+use super::lifecycle::{Popped, Precompiled};
 use super::local::Local;
 use super::registry::{Entry, Home};
 use super::util::{ItemType, text};
@@ -87,7 +87,8 @@ fn warm_calls_on_shared_items_do_not_borrow_the_table() {
 #[test]
 fn a_thread_without_hints_gets_the_shortcut_at_once() {
     recover("unhinted", Box::new(Item));
-    let pop = || Global::pop_by_sign("unhinted", ItemType::of::<Item>()).is_some();
+    let pop =
+        || matches!(Global::pop_by_sign("unhinted", ItemType::of::<Item>()), Popped::Plain(..));
     assert_eq!(thread::spawn(pop).join().unwrap(), !cfg!(feature = "track-sites"));
 }
 

@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+use super::erase;
 use super::shared::Shared;
 use super::weak::WeakShared;
-use super::{casts, erase};
-use crate::engine::local::{Marker, Node};
+use crate::engine::local::{ClassRecord, Marker, Node};
+use crate::engine::util::ItemType;
 
 /// A type that [`shared::get_item_by_class`](crate::shared::get_item_by_class) can make.
 ///
@@ -60,7 +61,7 @@ impl<T: 'static> Shared<T> {
     /// ```
     pub fn new_cyclic(make: impl FnOnce(WeakShared<T>) -> T) -> Self {
         // The class is known first, so that `make` can upcast its handle.
-        let class = casts::class_of::<T>();
+        let class = ClassRecord::of(ItemType::of::<T>().tag());
         Self(Rc::new_cyclic(|me: &Weak<Node<T>>| {
             let value = RefCell::new(make(WeakShared(Some(me.clone()))));
             Node { marker: Marker::new(erase::erase_node(me.clone()), class), value }

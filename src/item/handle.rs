@@ -1,7 +1,8 @@
 //! What the typed shell needs of a handle, for both kinds of item.
 
 use crate::engine::hooks::{Config, Hooked};
-use crate::engine::lifecycle::{Destination, Found, InUse};
+use crate::engine::lifecycle::{Destination, InUse};
+use crate::engine::registry::Ticket;
 use crate::engine::storage::Kind;
 use crate::engine::util::ItemType;
 use crate::stats::Recovered;
@@ -32,8 +33,12 @@ pub(crate) trait Handle: Item {
 
     const TYPE: ItemType = ItemType::of::<Self::Value>();
 
-    /// Puts in use an item that needs no hook, without a virtual call. It hands back one that is borrowed.
-    fn begin(found: Found<KindOf<Self>>) -> Result<Self, Found<KindOf<Self>>>;
+    /// Puts in use an item that needs no hook, without a virtual call. One that is borrowed goes back.
+    fn begin(
+        item: Erased<Self>,
+        ticket: Ticket<KindOf<Self>>,
+        loan: Option<<KindOf<Self> as Kind>::Rules>,
+    ) -> Option<Self>;
 
     fn from_in_use(item: InUse<KindOf<Self>>) -> Self;
 

@@ -1,7 +1,6 @@
 //! The handles that users hold, and what the pools need of them.
 
 mod borrow;
-mod casts;
 mod class;
 mod construct;
 pub mod erase;
@@ -14,6 +13,7 @@ mod pooled;
 mod recoverable;
 mod shared;
 mod shared_type;
+mod trait_casts;
 pub mod upcast;
 mod weak;
 

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use super::{casts, erase};
-use crate::engine::local::{AnyNode, Node};
+use super::{erase, trait_casts};
+use crate::engine::local::{AnyNode, Node, Ptr};
 
 /// A type that shared items can be taken as: any sized type, or a trait object that you name.
 ///
@@ -41,20 +41,24 @@ impl<T: 'static> SharedType for T {
     const LAYA_POOL_CASTS: Casts<Self> = Casts::OF_CLASS;
 }
 
+/// Takes an erased item, and the pool that it has just left, if that is at hand.
+type ToNode<T> = fn(Rc<dyn AnyNode>, Option<&Ptr>) -> Rc<Node<T>>;
+
 /// What differs between a class and a trait object. Code over `T: ?Sized` cannot call `Rc::downcast`,
 /// and the trait objects' way would make a class's take a quarter slower.
 #[doc(hidden)]
 pub struct Casts<T: ?Sized> {
-    pub(crate) to_node: fn(Rc<dyn AnyNode>) -> Rc<Node<T>>,
+    pub(crate) to_node: ToNode<T>,
     /// For the value of an owned item, which is never taken as a trait object.
     pub(crate) to_owned_value: fn(&mut dyn Any) -> Option<&mut T>,
 }
 
 impl<T: 'static> Casts<T> {
-    const OF_CLASS: Self =
-        Self { to_node: erase::to_node::<T>, to_owned_value: <dyn Any>::downcast_mut };
+    pub(super) const OF_CLASS: Self =
+        Self { to_node: |item, _| erase::to_node(item), to_owned_value: <dyn Any>::downcast_mut };
 }
 
 impl<T: ?Sized + 'static> Casts<T> {
-    const OF_TRAIT: Self = Self { to_node: casts::to_trait::<T>, to_owned_value: |_| None };
+    pub(super) const OF_TRAIT: Self =
+        Self { to_node: trait_casts::to_trait::<T>, to_owned_value: |_| None };
 }

@@ -1,13 +1,15 @@
 //! Turning an item into a trait object, which stable Rust does for `Box` and `Rc` only.
 
+use std::ops::Deref;
 use std::rc::{Rc, Weak};
 
-use super::casts;
 use super::class::Class;
 use super::pooled::Pooled;
 use super::shared::Shared;
+use super::shared_type::Casts;
+use super::trait_casts;
 use super::weak::{Lease, WeakShared};
-use crate::engine::local::Node;
+use crate::engine::local::{AnyNode, Node};
 
 /// Turns a [`Pooled`], [`Shared`], [`WeakShared`] or [`Lease`] into one of a trait object.
 ///
@@ -30,44 +32,98 @@ use crate::engine::local::Node;
 #[macro_export]
 macro_rules! upcast {
     ($item:expr => $target:ty) => {
-        $crate::__private::Upcast::<$target>::upcast($item, |pointer| pointer)
+        $crate::__private::Upcast::<$target>::upcast(
+            $item,
+            |pointer| pointer,
+            |source| source.casts(),
+        )
     };
 }
 
-/// The macro's closure is where the compiler sees both types, and coerces the pointer.
+/// The type that an upcast starts from. Generic code cannot tell whether that is a class or a trait, but
+/// the macro can: for a class it finds the `casts` below, and for a trait the one behind `Deref`.
+#[doc(hidden)]
+pub struct Source<T: ?Sized>(Casts<T>);
+
+impl<T: 'static> Source<T> {
+    pub fn casts(&self) -> Casts<T> {
+        Casts::OF_CLASS
+    }
+}
+
+impl<T: ?Sized + 'static> Casts<T> {
+    #[doc(hidden)]
+    pub fn casts(&self) -> Self {
+        Self::OF_TRAIT
+    }
+}
+
+impl<T: ?Sized> Deref for Source<T> {
+    type Target = Casts<T>;
+
+    fn deref(&self) -> &Casts<T> {
+        &self.0
+    }
+}
+
+/// The macro's closures are where the compiler sees both types. The first coerces the pointer.
 #[doc(hidden)]
 pub trait Upcast<U: ?Sized> {
+    type Value: ?Sized;
     type From;
     type To;
     type Output;
 
-    fn upcast(item: Self, coerce: impl Fn(Self::From) -> Self::To + Copy + 'static)
-    -> Self::Output;
+    fn upcast(
+        item: Self,
+        coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
+        casts: impl Fn(Source<Self::Value>) -> Casts<Self::Value> + Copy + 'static,
+    ) -> Self::Output;
 }
 
 impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
+    type Value = ();
     type From = Box<T>;
     type To = Box<U>;
     type Output = Pooled<U>;
 
-    fn upcast(item: Self, coerce: impl Fn(Box<T>) -> Box<U>) -> Pooled<U> {
+    fn upcast(
+        item: Self,
+        coerce: impl Fn(Box<T>) -> Box<U>,
+        _: impl Fn(Source<()>) -> Casts<()>,
+    ) -> Pooled<U> {
         Pooled { ticket: item.ticket, value: coerce(item.value), loan: item.loan }
     }
 }
 
+/// Makes a handle of the type that an upcast starts from.
+#[inline]
+fn to_source<T: ?Sized + 'static>(
+    item: Rc<dyn AnyNode>,
+    casts: impl Fn(Source<T>) -> Casts<T>,
+) -> Rc<Node<T>> {
+    (casts(Source(Casts::OF_TRAIT)).to_node)(item, None)
+}
+
 impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Shared<T> {
+    type Value = T;
     type From = Rc<Node<T>>;
     type To = Rc<Node<U>>;
     type Output = Shared<U>;
 
-    fn upcast(item: Self, coerce: impl Fn(Self::From) -> Self::To + Copy + 'static) -> Shared<U> {
+    fn upcast(
+        item: Self,
+        coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
+        casts: impl Fn(Source<T>) -> Casts<T> + Copy + 'static,
+    ) -> Shared<U> {
         let item = Shared(coerce(item.0));
-        casts::learn(Some(&item.0), coerce);
+        trait_casts::learn::<T, U>(Some(&item.0), move |item| coerce(to_source(item, casts)));
         item
     }
 }
 
 impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for WeakShared<T> {
+    type Value = T;
     type From = Weak<Node<T>>;
     type To = Weak<Node<U>>;
     type Output = WeakShared<U>;
@@ -75,24 +131,31 @@ impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for WeakShared<T> {
     fn upcast(
         item: Self,
         coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
+        casts: impl Fn(Source<T>) -> Casts<T> + Copy + 'static,
     ) -> WeakShared<U> {
         let weak = WeakShared(item.0.map(coerce));
         if let Some(link) = &weak.0 {
-            let upcast = move |node: Rc<Node<T>>| {
+            let cast = move |item| {
+                let node = to_source(item, casts);
                 coerce(Rc::downgrade(&node)).upgrade().expect("the node is still held")
             };
-            casts::learn(link.upgrade().as_deref(), upcast);
+            trait_casts::learn::<T, U>(link.upgrade().as_deref(), cast);
         }
         weak
     }
 }
 
 impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Lease<T> {
+    type Value = T;
     type From = Weak<Node<T>>;
     type To = Weak<Node<U>>;
     type Output = Lease<U>;
 
-    fn upcast(lease: Self, coerce: impl Fn(Self::From) -> Self::To + Copy + 'static) -> Lease<U> {
-        Lease { item: WeakShared::upcast(lease.item, coerce), life: lease.life }
+    fn upcast(
+        lease: Self,
+        coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
+        casts: impl Fn(Source<T>) -> Casts<T> + Copy + 'static,
+    ) -> Lease<U> {
+        Lease { item: WeakShared::upcast(lease.item, coerce, casts), life: lease.life }
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::engine::hooks::Config;
 use crate::engine::lifecycle::{
-    ByClass, ByKnownSign, BySign, Found, Make, Precompiled, SetUp, take,
+    ByClass, ByKnownSign, BySign, Make, Popped, Precompiled, SetUp, take,
 };
 use crate::engine::registry::{Address, Key};
 use crate::engine::util::Caller;
@@ -27,25 +27,19 @@ fn take_slowly<H: Handle>(
 
 /// Makes a handle of what the take's shortcut has found. It gives `None` if the take must go on.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn claim<H: Handle>(found: Option<Found<KindOf<H>>>, set_up: SetUp<'_, KindOf<H>>) -> Option<H> {
-    let found = found?;
-    let has_hooks = found.loan.as_ref().is_some_and(|rules| rules.duties.delay_a_take());
-    match if has_hooks { Err(found) } else { H::begin(found) } {
-        Ok(item) => Some(item),
-        Err(found) => KindOf::<H>::hand_out(found, set_up).map(H::from_in_use),
+fn claim<H: Handle>(popped: Popped<KindOf<H>>) -> Option<H> {
+    match popped {
+        Popped::Plain(item, ticket, loan) => H::begin(item, ticket, loan),
+        Popped::Hooked(item) => Some(H::from_in_use(item)),
+        Popped::Nothing => None,
     }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn pop_by_sign<H: Handle>(sign: &str) -> Option<H> {
-    claim(KindOf::<H>::pop_by_sign(sign, H::TYPE), &mut |_| ())
 }
 
 /// Takes an idle item, if there is one.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
-    match pop_by_sign(sign) {
+    match claim(KindOf::<H>::pop_by_sign(sign, H::TYPE)) {
         Some(item) => Some(item),
         None => take_slowly(ByKnownSign(sign), None),
     }
@@ -55,7 +49,7 @@ pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_or_make<H: Handle>(sign: &str, make: impl FnOnce() -> Erased<H>) -> H {
-    if let Some(item) = pop_by_sign(sign) {
+    if let Some(item) = claim(KindOf::<H>::pop_by_sign(sign, H::TYPE)) {
         return item;
     }
     let mut make = Some(make);
@@ -68,7 +62,7 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
     sign: &str,
     make: impl FnOnce() -> Result<Erased<H>, E>,
 ) -> Result<H, E> {
-    if let Some(item) = pop_by_sign(sign) {
+    if let Some(item) = claim(KindOf::<H>::pop_by_sign(sign, H::TYPE)) {
         return Ok(item);
     }
     let (mut make, mut error) = (Some(make), None);
@@ -79,7 +73,7 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
 #[inline]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_by_class<H: Handle>(make: fn() -> Erased<H>) -> H {
-    match claim(take::pop(&ByClass, H::TYPE), &mut |_| ()) {
+    match claim(take::pop(&ByClass, H::TYPE, &mut |_| ())) {
         Some(item) => item,
         None => take_slowly(ByClass, Some(&mut || Some(make()))).expect(MADE),
     }
@@ -87,7 +81,7 @@ pub(crate) fn take_by_class<H: Handle>(make: fn() -> Erased<H>) -> H {
 
 #[inline(always)]
 fn pop_from<H: Handle>(pool: &Config<KindOf<H>>, set_up: SetUp<'_, KindOf<H>>) -> Option<H> {
-    claim(take::pop(pool, H::TYPE), set_up)
+    claim(take::pop(pool, H::TYPE, set_up))
 }
 
 /// Takes from a typed pool, with `set_up` run before the take hook.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::settings::{Closures, Rule, Setting};
-use crate::engine::lifecycle::{Step, Verdict};
+use crate::engine::lifecycle::{Life, Step, Verdict};
 use crate::engine::storage::{Duties, Label, Rules};
 use crate::panics::Panics;
 
@@ -52,8 +52,8 @@ impl<H: Hooked> HookSet<H> {
     /// `erase` boxes the hooks as the trait object of their kind.
     pub fn into_rules(self, label: Label, erase: fn(Self) -> Box<H::Hooks>) -> Rules<H> {
         let (has_keep_if, has_weigh) = (!self.keep_ifs.is_empty(), self.has_weigh());
-        let has_checks = has_keep_if || has_weigh || !self.capped_traits.is_empty();
-        let judges = has_checks || self.has_hook(Step::Recover);
+        let judges =
+            self.has_checks() || self.has_hook(Step::Recover) || !self.capped_traits.is_empty();
         let duties =
             Duties { has_take_hook: self.has_hook(Step::Take), has_keep_if, has_weigh, judges };
         Rules::new(erase(self), duties, label)
@@ -77,6 +77,10 @@ impl<H: Hooked> HookSet<H> {
 
     pub fn has_hook(&self, step: Step) -> bool {
         !self.hooks[step as usize].is_empty()
+    }
+
+    pub fn has_checks(&self) -> bool {
+        !self.keep_ifs.is_empty() || self.has_weigh()
     }
 
     pub fn has_weigh(&self) -> bool {
@@ -118,12 +122,15 @@ impl<H: Hooked> HookSet<H> {
 pub fn judge<H: Hooked>(
     item: &mut H::Item,
     panics: &mut Panics,
-    ask: impl FnOnce(&mut H::Item) -> Verdict,
+    ask: impl FnOnce(&mut H::Item, Life) -> Verdict,
 ) -> Verdict {
     let life = H::life(item);
-    let verdict = panics.catch(|| ask(item)).unwrap_or(Verdict::Refused);
-    panics.catch(|| H::settle(item));
-    if H::life(item) == life { verdict } else { Verdict::Gone }
+    let verdict = panics.catch(|| ask(item, life)).unwrap_or(Verdict::Refused);
+    if panics.catch(|| H::settle(item)).unwrap_or_else(|| H::life(item)) == life {
+        verdict
+    } else {
+        Verdict::Gone
+    }
 }
 
 impl<H: Hooked> Deref for HookSet<H> {

@@ -244,21 +244,9 @@ impl<H: Hooked> Config<H> {
         true
     }
 
-    /// Recovers an item of the class `class`. Another sign's item goes back to that sign.
-    #[inline]
-    pub fn recover(
-        &self,
-        class: ItemType,
-        ticket: Ticket<H>,
-        item: H::Item,
-        loan: Option<H::Rules>,
-    ) -> Recovered {
-        let otherwise = |ticket, item, loan| self.recover_slowly(class, ticket, item, loan);
-        recover::without_hooks(class, ticket, item, loan, |label| self.names(label), otherwise)
-    }
-
+    /// Recovers an item of `class` that the shortcut has not. Another sign's item goes back to that sign.
     #[inline(never)]
-    fn recover_slowly(
+    pub fn recover(
         &self,
         class: ItemType,
         ticket: Ticket<H>,
@@ -269,7 +257,7 @@ impl<H: Hooked> Config<H> {
             if !self.refuses(it.ticket.pool()) {
                 return recover::to_key(&Key::new(self, class), it);
             }
-            H::recover_slowly(&Destination::Origin, class, it.ticket, it.item, None);
+            H::recover(&Destination::Origin, class, it.ticket, it.item, None);
             Recovered::Foreign
         };
         recover::with_own_hooks(class, ticket, item, loan, |label| self.names(label), otherwise)

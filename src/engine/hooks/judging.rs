@@ -9,7 +9,7 @@ use crate::panics::Panics;
 impl<H: Hooked> Hooks<H> for HookSet<H> {
     fn screen(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict {
         let ask =
-            |item: &mut _| if self.keeps(item) { Verdict::UNWEIGHED } else { Verdict::Refused };
+            |item: &mut _, _| if self.keeps(item) { Verdict::UNWEIGHED } else { Verdict::Refused };
         judge::<H>(item, panics, ask)
     }
 
@@ -31,10 +31,10 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
         if H::postpone(item, self, Step::Recover) {
             return self.within_caps(Verdict::UNWEIGHED);
         }
-        let life = H::life(item);
-        self.within_caps(judge::<H>(item, panics, |item| {
+        self.within_caps(judge::<H>(item, panics, |item, life| {
             self.run_now(item, Step::Recover);
-            if is_removed || H::life(item) != life { Verdict::UNWEIGHED } else { self.vet(item) }
+            let is_checked = self.has_checks() && !is_removed && H::life(item) == life;
+            if is_checked { self.vet(item) } else { Verdict::UNWEIGHED }
         }))
     }
 
@@ -46,7 +46,7 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
     }
 
     fn check(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict {
-        self.within_caps(judge::<H>(item, panics, |item| self.vet(item)))
+        self.within_caps(judge::<H>(item, panics, |item, _| self.vet(item)))
     }
 
     fn catch_up(
@@ -58,7 +58,7 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
         panics: &mut Panics,
     ) -> Verdict {
         let Some(owed) = self.added_since(earlier) else { return Verdict::Fit { bytes } };
-        judge::<H>(item, panics, |item| {
+        judge::<H>(item, panics, |item, _| {
             if is_used {
                 owed.run(item, Step::Recover);
             }

@@ -83,8 +83,8 @@ impl Hooked for Local {
 #[cold]
 #[inline]
 fn owe(marker: &Marker, hooks: &HookSet<Local>, step: Step) {
-    let owed = Owed { hooks: Rc::clone(&hooks.0) as _, step, life: marker.life(), next: None };
-    let first = match marker.owed.take() {
+    let owed = Owed { hooks: Rc::clone(&hooks.0) as _, step, next: None };
+    let first = match marker.extras().owed.take() {
         None => owed,
         Some(mut first) => {
             let mut end = &mut first.next;
@@ -95,9 +95,9 @@ fn owe(marker: &Marker, hooks: &HookSet<Local>, step: Step) {
             first
         }
     };
-    marker.owed.set(Some(first));
+    marker.extras().owed.set(Some(first));
     if !marker.owes_hooks.replace(true) {
-        marker.on_borrow_end.set(Some(run_all_owed));
+        marker.extras().on_borrow_end.set(Some(run_all_owed));
     }
 }
 
@@ -109,24 +109,33 @@ fn run_all_owed(marker: &Marker) {
             return chain::queue(Box::new(move |_| drop(Settle(node.marker()))), panics);
         };
         while !node.is_borrowed() {
-            marker.on_borrow_end.set(None);
-            let Some(mut owed) = marker.owed.take() else { return marker.owes_hooks.set(false) };
-            marker.owed.set(owed.next.take().map(|next| *next));
-            run_owed(marker, &mut node, owed, panics);
-            marker.on_borrow_end.set(Some(run_all_owed));
+            marker.extras().on_borrow_end.set(None);
+            let Some(mut owed) = marker.extras().owed.take() else {
+                return marker.owes_hooks.set(false);
+            };
+            let has_next = owed.next.is_some();
+            marker.extras().owed.set(owed.next.take().map(|next| *next));
+            run_owed(marker, &mut node, owed, has_next, panics);
+            marker.extras().on_borrow_end.set(Some(run_all_owed));
         }
     });
 }
 
 #[inline]
-fn run_owed(marker: &Marker, node: &mut Rc<dyn AnyNode>, owed: Owed, panics: &mut Panics) {
+fn run_owed(
+    marker: &Marker,
+    node: &mut Rc<dyn AnyNode>,
+    owed: Owed,
+    has_next: bool,
+    panics: &mut Panics,
+) {
     let Ok(hooks) = owed.hooks.downcast().map(HookSet::<Local>) else { return };
     // The item has had its place in the pool so far, and loses it if it is refused. In a removed pool
-    // it has none, so `keep_if` has nothing to decide.
-    let ptr =
-        marker.pool().filter(|ptr| owed.step == Step::Recover && ptr.borrow().label().is_open());
+    // it has none, so `keep_if` has nothing to decide. If another hook waits, the item has moved on.
+    let has_place = owed.step == Step::Recover && !has_next && !marker.is_live();
+    let ptr = marker.pool().filter(|ptr| has_place && ptr.borrow().label().is_open());
     let rules = ptr.as_ref().and_then(|ptr| ptr.borrow().rules.clone());
-    let verdict = judge::<Local>(node, panics, |node| {
+    let verdict = judge::<Local>(node, panics, |node, _| {
         // A factory may have put the item back in use since the pool let it go.
         if owed.step != Step::Destroy || marker.is_let_go() {
             hooks.run_now(node, owed.step);
@@ -134,8 +143,7 @@ fn run_owed(marker: &Marker, node: &mut Rc<dyn AnyNode>, owed: Owed, panics: &mu
         HookSet::<Local>::of(rules.as_ref()).map_or(Verdict::UNWEIGHED, |current| current.vet(node))
     });
     panics.drop(hooks);
-    let Some(ptr) = ptr.filter(|_| marker.life() == owed.life && verdict != Verdict::UNWEIGHED)
-    else {
+    let Some(ptr) = ptr.filter(|_| ![Verdict::UNWEIGHED, Verdict::Gone].contains(&verdict)) else {
         return;
     };
     let mut pool = Local::lock(&ptr);

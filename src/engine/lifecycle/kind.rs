@@ -44,12 +44,20 @@ pub struct Found<H: Home> {
     pub has_set_peak: bool,
 }
 
+/// What the take's shortcut has done.
+pub enum Popped<H: Marked> {
+    /// The item needs no hook. Its life is to begin, unless it is borrowed.
+    Plain(H::Item, Ticket<H>, Option<H::Rules>),
+    Hooked(InUse<H>),
+    Nothing,
+}
+
 /// Rust compiles a generic function again in each crate that calls it, and one that a plain function
 /// wraps only here. That keeps a game's build quick. Each of these wraps its namesake in this layer.
 pub trait Precompiled: Marked {
     fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Self::Ptr>;
 
-    fn pop_by_sign(sign: &str, item_type: ItemType) -> Option<Found<Self>>;
+    fn pop_by_sign(sign: &str, item_type: ItemType) -> Popped<Self>;
 
     fn hand_out(found: Found<Self>, set_up: SetUp<'_, Self>) -> Option<InUse<Self>>;
 
@@ -61,14 +69,6 @@ pub trait Precompiled: Marked {
     ) -> Option<InUse<Self>>;
 
     fn recover(
-        to: Destination<'_>,
-        item_type: ItemType,
-        ticket: Ticket<Self>,
-        item: Self::Item,
-        loan: Option<Self::Rules>,
-    ) -> Recovered;
-
-    fn recover_slowly(
         to: &Destination<'_>,
         item_type: ItemType,
         ticket: Ticket<Self>,
@@ -77,7 +77,7 @@ pub trait Precompiled: Marked {
     ) -> Recovered;
 }
 
-/// Implements [`Precompiled`]. A release build inlines the two shortcuts. A debug build calls this crate's
+/// Implements [`Precompiled`]. A release build inlines the shortcut. A debug build calls this crate's
 /// copy, which can be optimised even when the user's crate is not.
 macro_rules! precompile {
     ($kind:ty) => {
@@ -97,8 +97,8 @@ macro_rules! precompile {
                 }
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                fn pop_by_sign(sign: &str, item_type: ItemType) -> Option<Found<Self>> {
-                    take::pop(&BySign(sign), item_type)
+                fn pop_by_sign(sign: &str, item_type: ItemType) -> Popped<Self> {
+                    take::pop(&BySign(sign), item_type, &mut |_| ())
                 }
 
                 fn hand_out(found: Found<Self>, set_up: SetUp<'_, Self>) -> Option<InUse<Self>> {
@@ -114,25 +114,14 @@ macro_rules! precompile {
                     take::take(key, make, set_up, caller)
                 }
 
-                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn recover(
-                    to: Destination<'_>,
-                    item_type: ItemType,
-                    ticket: Ticket<Self>,
-                    item: Self::Item,
-                    loan: Option<Self::Rules>,
-                ) -> Recovered {
-                    recover::recover(to, item_type, ticket, item, loan)
-                }
-
-                fn recover_slowly(
                     to: &Destination<'_>,
                     item_type: ItemType,
                     ticket: Ticket<Self>,
                     item: Self::Item,
                     loan: Option<Self::Rules>,
                 ) -> Recovered {
-                    recover::recover_slowly(to, item_type, ticket, item, loan)
+                    recover::recover(to, item_type, ticket, item, loan)
                 }
             }
         };

@@ -11,9 +11,22 @@ impl Life {
     /// A new item has this life, and is in use.
     pub const FIRST: Self = Self(0);
 
+    /// The life after a take. An item that is in use already keeps its own.
     #[inline]
-    pub fn next(self) -> Self {
-        Self(self.0 + 1)
+    pub fn begun(self) -> Self {
+        Self((self.0 + 1) & !1)
+    }
+
+    /// The life after a recover, which is later than this one and than the thread's `last`.
+    #[inline]
+    pub fn ended_after(self, last: Self) -> Self {
+        Self((self.0.max(last.0) + 1) | 1)
+    }
+
+    /// Of two idle items, the one with the larger stamp entered its pool later.
+    #[inline]
+    pub fn stamp(self) -> u64 {
+        self.0
     }
 
     /// Tells whether the item is in use. That is false from a recover until the next take.
@@ -55,9 +68,11 @@ pub trait Marked: Home {
         Life::FIRST
     }
 
-    /// Runs the hooks that fell due while user code had the item.
+    /// Runs the hooks that fell due while user code had the item, and returns its life after that.
     #[inline]
-    fn settle(_item: &Self::Item) {}
+    fn settle(_item: &Self::Item) -> Life {
+        Life::FIRST
+    }
 
     /// Takes a factory's item out of any pool that it waits in, and off any pool's count.
     #[inline]

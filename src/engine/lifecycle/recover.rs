@@ -1,7 +1,7 @@
 //! Recovering an item: finding the pool that is meant, having its rules judge the item, and acting on
 //! their verdict. The caller has ended a shared item's life.
-
-use std::mem::ManuallyDrop;
+//!
+//! A warm recover with hooks passes an item and its ticket apart, so that both stay in registers.
 
 use super::addresses::{ByClass, ByKnownSign, BySign, Pinned};
 use super::destroy::discard;
@@ -13,48 +13,6 @@ use crate::engine::storage::{Departure, Label};
 use crate::engine::util::{ItemType, chain};
 use crate::panics::Panics;
 use crate::stats::Recovered;
-
-/// The calls that a warm recover passes take an item and its ticket apart, so that both stay in registers.
-#[inline(always)]
-pub fn recover<H: ItemKind>(
-    to: Destination<'_>,
-    item_type: ItemType,
-    ticket: Ticket<H>,
-    item: H::Item,
-    loan: Option<H::Rules>,
-) -> Recovered {
-    let otherwise = |ticket, item, loan| H::recover_slowly(&to, item_type, ticket, item, loan);
-    without_hooks(item_type, ticket, item, loan, |label| to.is_origin(label), otherwise)
-}
-
-/// Coercion can change an owned item's type. A shared item's class never changes.
-#[inline(always)]
-fn has_type<H: ItemKind>(label: &Label, item_type: ItemType) -> bool {
-    H::IS_SHARED || label.tag == item_type.tag()
-}
-
-/// Returns an item to the pool that it came from, if that `is_meant`, and has room and no rules.
-#[inline(always)]
-pub fn without_hooks<H: ItemKind>(
-    item_type: ItemType,
-    mut ticket: Ticket<H>,
-    item: H::Item,
-    loan: Option<H::Rules>,
-    is_meant: impl FnOnce(&Label) -> bool,
-    otherwise: impl FnOnce(Ticket<H>, H::Item, Option<H::Rules>) -> Recovered,
-) -> Recovered {
-    // Nothing here panics. Saying so spares each caller the code that would drop the loan.
-    let loan = ManuallyDrop::new(loan);
-    let pool = ticket.pool().filter(|_| loan.is_none()).cloned();
-    let is_meant = |label: &Label| has_type::<H>(label, item_type) && is_meant(label);
-    let Some(mut entered) = room::<H, _>(pool.as_ref(), None, is_meant) else {
-        return otherwise(ticket, item, ManuallyDrop::into_inner(loan));
-    };
-    entered.stack().push_bare(item);
-    drop(entered);
-    ticket.redeem();
-    Recovered::Kept
-}
 
 /// Returns an item to the pool that it came from, if that `is_meant`, and still has the rules of `loan`.
 /// No lock is needed before the hooks run. A shared item has no loan, and gets one here.
@@ -70,10 +28,10 @@ pub fn with_own_hooks<H: ItemKind>(
     if let Some(pool) = ticket.pool().filter(|_| H::IS_SHARED) {
         loan = H::enter(pool, Want::Room).stack().lend();
     }
+    // Coercion can change an owned item's type. A shared item's class never changes.
+    let has_type = |label: &Label| H::IS_SHARED || label.tag == item_type.tag();
     match loan {
-        Some(it)
-            if it.are_current() && has_type::<H>(&it.label, item_type) && is_meant(&it.label) =>
-        {
+        Some(it) if it.are_current() && has_type(&it.label) && is_meant(&it.label) => {
             judge(it, Target::Origin(item_type), ticket, item)
         }
         _ => otherwise(Ticketed { ticket, item }),
@@ -81,7 +39,7 @@ pub fn with_own_hooks<H: ItemKind>(
 }
 
 #[inline(always)]
-pub fn recover_slowly<H: ItemKind>(
+pub fn recover<H: ItemKind>(
     to: &Destination<'_>,
     item_type: ItemType,
     ticket: Ticket<H>,

@@ -145,6 +145,9 @@ fn find_or_insert<H: ItemKind>(
     table.insert(Arc::clone(&label.name.sign), Entry { tag, pool: ptr.clone() });
     let mut pool = H::lock(&ptr);
     (*pool.label_mut(), pool.books) = (label, books);
+    if !item_type.is_trait() {
+        pool.class = H::record(tag);
+    }
     drop(pool);
     if H::IS_SHARED {
         traits::link::<H>(table.of(sign));

@@ -3,7 +3,7 @@
 
 use super::destroy::{abandon, destroy};
 use super::hooks::{Hooks, SetUp, Verdict};
-use super::kind::{Found, ItemKind, Make};
+use super::kind::{Found, ItemKind, Make, Popped};
 use super::marked::InUse;
 use super::traits::{self, is_trait};
 use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want, is_same};
@@ -11,27 +11,40 @@ use crate::engine::storage::Departure;
 use crate::engine::util::{Caller, IS_TRACKING, ItemType, span};
 use crate::panics::Panics;
 
-/// Pops the newest item of the pool that the address's hint names, or does nothing. It only saves time:
+/// Takes the newest item of the pool that the address's hint names, or does nothing. It only saves time:
 /// `take` would give the same answer.
 ///
-/// The caller knows the item's type. So if that is ready and needs no hook, it can begin the item's life
-/// without a virtual call. Otherwise it calls `hand_out`.
+/// If there is no hook to run, the caller begins the item's life. It knows the item's type, and so needs
+/// no virtual call for that.
 #[inline(always)]
-pub fn pop<H: ItemKind>(address: &impl Address<H>, item_type: ItemType) -> Option<Found<H>> {
+pub fn pop<H: ItemKind>(
+    address: &impl Address<H>,
+    item_type: ItemType,
+    set_up: SetUp<'_, H>,
+) -> Popped<H> {
     let (tag, is_trait) = (item_type.tag(), is_trait::<H>(item_type));
-    let hint = address.hint(tag).filter(|_| !IS_TRACKING)?;
+    let hint = if IS_TRACKING { None } else { address.hint(tag) };
     // A trait's classes have its sign, so it is enough to check the one that is chosen.
-    let pool = if is_trait { H::newest_class(&hint, |_| true)? } else { hint };
-    let mut entered = H::try_enter(&pool)?;
+    let pool = if is_trait { hint.and_then(|it| H::newest_class(&it, |_| true)) } else { hint };
+    let Some(pool) = pool else { return Popped::Nothing };
+    let Some(mut entered) = H::try_enter(&pool) else { return Popped::Nothing };
     let stack = entered.stack();
     if !((is_trait || stack.label.tag == tag) && address.names(&stack.label)) {
-        return None;
+        return Popped::Nothing;
     }
-    let (item, loan) = (stack.pop()?, stack.lend());
-    let has_set_peak = loan.is_some() && entered.has_set_peak();
+    let Some(item) = stack.pop() else { return Popped::Nothing };
+    let (has_hooks, loan) = (stack.delays_takes(), stack.lend());
+    if !has_hooks {
+        drop(entered);
+        return Popped::Plain(item, Ticket::new(pool, Caller::here()), loan);
+    }
+    let has_set_peak = entered.has_set_peak();
     drop(entered);
     let ticketed = Ticketed { ticket: Ticket::new(pool, Caller::here()), item };
-    Some(Found { ticketed, loan, has_set_peak })
+    match H::hand_out(Found { ticketed, loan, has_set_peak }, set_up) {
+        Some(item) => Popped::Hooked(item),
+        None => Popped::Nothing,
+    }
 }
 
 /// Finds an idle item, or makes one after a miss. It runs the take hook on either.
@@ -66,7 +79,8 @@ fn find<H: ItemKind>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
             return find_in(&asked, entered, caller);
         }
         drop(entered);
-        if let Some(class) = H::newest_class(&asked, H::is_ready) {
+        let has_any = |class: &H::Ptr| H::lock(class).stack.items.iter().rev().any(H::is_ready);
+        if let Some(class) = H::newest_class(&asked, H::is_ready).filter(has_any) {
             return find_in(&class, H::enter(&class, Want::Item), caller);
         }
         let mut pool = H::lock(&asked);
@@ -124,7 +138,7 @@ pub fn hand_out<H: ItemKind>(found: Found<H>, set_up: SetUp<'_, H>) -> Option<In
 
 /// Undoes a `pop` whose item is borrowed.
 #[cold]
-fn put_back<H: ItemKind>(Ticketed { mut ticket, item }: Ticketed<H>) {
+pub fn put_back<H: ItemKind>(Ticketed { mut ticket, item }: Ticketed<H>) {
     if let Some(pool) = ticket.pool() {
         H::enter(pool, Want::Room).stack().unpop(item);
     }

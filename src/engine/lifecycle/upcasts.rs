@@ -10,6 +10,11 @@ pub trait Upcasts: Home {
         None
     }
 
+    /// Returns what a new pool keeps of its class.
+    fn record(_class: TypeTag) -> Self::Class {
+        Self::Class::default()
+    }
+
     /// Tells whether this thread has upcast an item of the class to the trait.
     fn has_cast(_class: TypeTag, _of_trait: TypeTag) -> bool {
         false
@@ -25,10 +30,11 @@ pub trait Upcasts: Home {
     fn restamp(_item: &Self::Item) {}
 
     /// Given a trait's pool, finds the class that has the last recovered item which `is_ready` accepts.
+    /// If none has such an item, it gives any.
     #[inline]
     fn newest_class(
         _of_trait: &Self::Ptr,
-        _is_ready: impl Fn(&Self::Item) -> bool,
+        _is_ready: fn(&Self::Item) -> bool,
     ) -> Option<Self::Ptr> {
         None
     }

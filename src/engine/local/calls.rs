@@ -1,24 +1,57 @@
 //! What a handle can do to its shared item, whatever state that is in.
 
+use std::mem::{self, ManuallyDrop};
 use std::sync::Arc;
 
 use super::home::withdraw;
-use super::node::{Local, Marker};
-use crate::engine::lifecycle::{ByKnownSign, Destination, InUse, Precompiled, destroy};
-use crate::engine::registry::{Address, Home, Key, Ticket, Ticketed};
-use crate::engine::storage::Departure;
+use super::marker::{Local, Marker};
+use crate::engine::lifecycle::{ByKnownSign, Destination, InUse, Precompiled, destroy, file, take};
+use crate::engine::registry::{Address, Entered, Home, Key, Ticket, Ticketed};
+use crate::engine::storage::{Departure, Label};
 use crate::engine::util::{Caller, ItemType};
 use crate::stats::Recovered;
 
 impl Marker {
     /// Recovers the item, unless it is recovered already. The type of the handle plays no part.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn recover(&self, to: Destination<'_>) -> Recovered {
-        if !self.is_live() {
-            return ignore(to, self.class.item_type, Some(self));
+        // The copy of `to` keeps the shortcut from storing it in memory.
+        if self.put(|label| to.is_origin(label)) {
+            Recovered::Kept
+        } else {
+            self.recover_slowly(&{ to })
         }
-        let Ticketed { ticket, item } = self.end();
-        Local::recover(to, self.class.item_type, ticket, item, None)
+    }
+
+    /// The recover's shortcut, for an item whose own pool `is_meant` and has no rules. It tells whether
+    /// it did the job, and otherwise does nothing.
+    #[inline(always)]
+    pub fn put(&self, is_meant: impl FnOnce(&Label) -> bool) -> bool {
+        // Moving the pointer out and back spares its count. No user code runs in between.
+        let pool = ManuallyDrop::new(self.pool.take());
+        let entered = file::room::<Local, _>(self.taker.get().and(pool.as_ref()), None, is_meant);
+        let is_put = entered.map(|mut entered| entered.stack().push_bare(self.node())).is_some();
+        mem::forget(self.pool.replace(ManuallyDrop::into_inner(pool)));
+        if is_put {
+            self.taker.set(None);
+            self.restamp();
+            self.tell_observers();
+        }
+        is_put
+    }
+
+    fn recover_slowly(&self, to: &Destination<'_>) -> Recovered {
+        let item = self.node();
+        if !self.is_live() {
+            return ignore(*to, item.class(), Some(self));
+        }
+        Local::recover(to, item.class(), self.end(), item, None)
+    }
+
+    /// Undoes the take's shortcut, which has popped the item although it is borrowed.
+    #[cold]
+    pub fn put_back(&self, ticket: Ticket<Local>) {
+        take::put_back(Ticketed { ticket, item: self.node() });
     }
 
     /// It is `None` if the item never had a sign, or that was removed.
@@ -37,7 +70,7 @@ impl Marker {
         }
         if withdraw(self).is_none() {
             // A hook or a visit has the item. A new life tells whoever called that to leave it alone.
-            self.life.set(self.life().next().next());
+            self.restamp();
         }
         let rules = self.pool().and_then(|ptr| {
             let mut pool = Local::lock(&ptr);

@@ -1,4 +1,4 @@
-//! What a thread knows of each class of shared items: the types that it can be cast to.
+//! What a thread knows of each class of shared items: the traits that it can be cast to.
 //!
 //! Rust cannot turn an erased item into a trait object. So `upcast!`, which sees both the class and the
 //! trait, leaves a *cast* here that can do so for any item of the class.
@@ -7,18 +7,17 @@ use std::any::Any;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::engine::util::{ItemType, TypeTag};
+use crate::engine::util::TypeTag;
 
 pub struct ClassRecord {
-    pub item_type: ItemType,
-    /// Only the typed shell knows what type a cast has.
-    to_itself: Box<dyn Any>,
+    pub tag: TypeTag,
     to_traits: OnceCell<Cast>,
 }
 
 /// A list that only grows, so that a cast can be read without a borrow.
 struct Cast {
     to: TypeTag,
+    /// Only the typed shell knows what type it has.
     cast: Box<dyn Any>,
     next: Box<OnceCell<Cast>>,
 }
@@ -42,20 +41,15 @@ impl Classes {
     }
 
     pub fn add(&mut self, class: &Rc<ClassRecord>) {
-        let tag = class.item_type.tag();
+        let tag = class.tag;
         let at = self.0.partition_point(|(other, _)| *other < tag);
         self.0.insert(at, (tag, Rc::clone(class)));
     }
 }
 
 impl ClassRecord {
-    pub fn new(item_type: ItemType, to_itself: Box<dyn Any>) -> Self {
-        Self { item_type, to_itself, to_traits: OnceCell::new() }
-    }
-
-    /// Returns the cast to the class itself, or to one of its traits.
-    pub fn cast(&self, to: TypeTag) -> Option<&dyn Any> {
-        if to == self.item_type.tag() { Some(&*self.to_itself) } else { self.cast_to_trait(to) }
+    pub fn new(tag: TypeTag) -> Self {
+        Self { tag, to_traits: OnceCell::new() }
     }
 
     #[inline]

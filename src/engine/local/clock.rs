@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 #[cfg(feature = "spawn")]
-use super::node::Watch;
-use super::node::{AnyNode, Local, Marker};
+use super::marker::Watch;
+use super::marker::{AnyNode, Local, Marker};
 use crate::engine::lifecycle::{destroy, recover};
-use crate::engine::registry::{Address, Hold, Key};
+use crate::engine::registry::{Address, Hold, Key, Ticketed};
 use crate::engine::storage::Departure;
 use crate::panics::Panics;
 use crate::timers::Timers;
@@ -33,9 +33,12 @@ impl Drop for Clock {
         for Delayed { item, to } in self.0.get_mut().drain() {
             let rules = to.lock().rules.clone();
             // The hook of an earlier item may have recovered this one.
-            let live = item.marker().is_live().then(|| item.marker().end());
-            panics.drop(item);
-            panics.catch(|| live.map(|live| destroy::discard(live, rules, Departure::Discarded)));
+            panics.catch(move || {
+                if item.marker().is_live() {
+                    let ticketed = Ticketed { ticket: item.marker().end(), item };
+                    destroy::discard(ticketed, rules, Departure::Discarded);
+                }
+            });
             panics.drop(to);
         }
     }
@@ -51,21 +54,25 @@ pub fn schedule(marker: &Marker, to: &dyn Address<Local>, delay: Duration) -> bo
         return false;
     }
     let (item, life) = (marker.node(), marker.life());
-    let hold = Key::new(to, marker.class.item_type).hold();
+    let hold = Key::new(to, item.class()).hold();
     cancel(marker);
     // Either call can run a hook or a destructor, which can recover the item.
     let Some(hold) = hold.filter(|_| marker.life() == life) else { return false };
     hold.lock().books.history.first_timer.get_or_insert(ticks());
     let delayed = Delayed { item, to: Hold::for_timer(hold.ptr()) };
-    marker.timer.set(with_timers(|timers| timers.set(delay, delayed)));
-    marker.on_recover.set(Some(tell_observers));
+    marker.extras().timer.set(with_timers(|timers| timers.set(delay, delayed)));
+    observe(marker);
     recount_timers(marker);
-    marker.timer.get().is_some()
+    marker.extras().timer.get().is_some()
 }
 
 /// Cancels the item's timer, and tells whether it had one.
 pub fn cancel(marker: &Marker) -> bool {
-    let Some(timer) = marker.timer.take() else { return false };
+    marker.is_observed.get() && stop_timer(marker)
+}
+
+fn stop_timer(marker: &Marker) -> bool {
+    let Some(timer) = marker.extras().timer.take() else { return false };
     let was_set = with_timers(|timers| timers.cancel(timer)).is_some();
     recount_timers(marker);
     was_set
@@ -81,39 +88,47 @@ pub fn tick(dt: Duration) {
     let Some(tick) = with_timers(|timers| timers.advance(dt)) else { return };
     while let Some(Delayed { item, to }) = with_timers(|timers| timers.pop_due(tick)).flatten() {
         let marker = item.marker();
-        marker.timer.set(None);
-        recover::to_pool(to.ptr().clone(), marker.class.item_type, marker.end());
+        marker.extras().timer.set(None);
+        recover::to_pool(to.ptr().clone(), item.class(), Ticketed { ticket: marker.end(), item });
     }
 }
 
+#[inline]
+fn observe(marker: &Marker) {
+    marker.is_observed.set(true);
+    marker.extras().on_recover.set(Some(tell_observers));
+}
+
 fn tell_observers(marker: &Marker) {
-    marker.on_recover.set(None);
-    if let Some(watch) = marker.watch.take() {
+    if let Some(watch) = marker.extras().watch.take() {
         watch.inbox.borrow_mut().push_back(watch.key);
     }
-    cancel(marker);
+    marker.is_observed.set(false);
+    stop_timer(marker);
 }
 
 #[cfg(feature = "spawn")]
 #[inline]
 pub fn set_watch(marker: &Marker, watch: Option<Watch>) {
-    let is_observed = watch.is_some() || marker.timer.get().is_some();
-    marker.on_recover.set(is_observed.then_some(tell_observers));
-    marker.watch.set(watch);
+    observe(marker);
+    marker.extras().watch.set(watch);
 }
 
 /// Counts a spawner's timer until the watch ends.
 #[cfg(feature = "spawn")]
 pub fn count_spawners_timer(marker: &Marker) {
-    marker.watch.set(marker.watch.take().map(|watch| Watch { has_timer: true, ..watch }));
+    marker
+        .extras()
+        .watch
+        .set(marker.extras().watch.take().map(|watch| Watch { has_timer: true, ..watch }));
     recount_timers(marker);
 }
 
 /// Has the item count once as scheduled, after a change to either of its timers.
 fn recount_timers(marker: &Marker) {
-    let Some(mut watch) = marker.watch.take() else { return };
-    let pool = marker.pool().filter(|_| watch.has_timer && marker.timer.get().is_none());
+    let Some(mut watch) = marker.extras().watch.take() else { return };
+    let pool = marker.pool().filter(|_| watch.has_timer && marker.extras().timer.get().is_none());
     // Dropping the old count can run user code, so the watch goes back first.
     let _old = std::mem::replace(&mut watch.count, pool.as_ref().map(Hold::for_timer));
-    marker.watch.set(Some(watch));
+    marker.extras().watch.set(Some(watch));
 }

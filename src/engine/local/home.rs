@@ -1,12 +1,11 @@
 //! The home of shared items: a table on each thread, and pools in `RefCell`s.
 
-use std::any::Any;
 use std::cell::{OnceCell, RefCell, RefMut};
 use std::ops::DerefMut;
 use std::rc::Rc;
 
 use super::classes::{ClassRecord, Classes};
-use super::node::{Local, Marker, Ptr, Settle};
+use super::marker::{AnyNode, Local, Marker, Ptr, Settle};
 use crate::engine::lifecycle::{Evicted, Life, Marked, Upcasts, precompile, signs};
 use crate::engine::registry::{
     EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
@@ -46,11 +45,17 @@ impl Drop for Registry {
     }
 }
 
+impl Drop for Marker {
+    fn drop(&mut self) {
+        drop(self.take_ticket());
+    }
+}
+
 impl ClassRecord {
     /// Returns the thread's record of a class. Late in the thread's exit, each item gets its own.
-    pub fn of(item_type: ItemType, cast_to_itself: fn() -> Box<dyn Any>) -> Rc<Self> {
-        Self::find(item_type.tag()).unwrap_or_else(|| {
-            let class = Rc::new(Self::new(item_type, cast_to_itself()));
+    pub fn of(tag: TypeTag) -> Rc<Self> {
+        Self::find(tag).unwrap_or_else(|| {
+            let class = Rc::new(Self::new(tag));
             _ = REGISTRY.try_with(|registry| registry.classes.borrow_mut().add(&class));
             class
         })
@@ -164,32 +169,30 @@ impl Marked for Local {
     }
 
     #[inline]
-    fn settle(item: &Self::Item) {
-        drop(Settle(item.marker()));
+    fn settle(item: &Self::Item) -> Life {
+        let marker = item.marker();
+        drop(Settle(marker));
+        marker.life()
     }
 
+    #[inline]
     fn begin(item: &Self::Item, ticket: Ticket<Self>) {
-        let marker = item.marker();
-        if !marker.is_live() {
-            marker.life.set(marker.life().next());
-        }
-        marker.pool.set(ticket.pool().cloned());
-        marker.ticket.set(ticket);
+        item.marker().begin(ticket);
     }
 
     fn end(item: &Self::Item, (): ()) -> Option<Ticket<Self>> {
-        item.marker().is_live().then(|| item.marker().end().ticket)
+        item.marker().is_live().then(|| item.marker().end())
     }
 
     fn reclaim(item: &Self::Item) {
         let marker = item.marker();
         if !marker.is_live() {
             withdraw(marker);
-            marker.life.set(marker.life().next());
             marker.is_let_go.set(false);
         }
-        marker.pool.set(None);
-        marker.ticket.replace(Ticket::NONE).end(Departure::Moved);
+        let mut ticket = marker.take_ticket();
+        marker.begin(Ticket::NONE);
+        ticket.end(Departure::Moved);
     }
 
     fn file(item: &Self::Item, pool: &Ptr) {
@@ -200,6 +203,7 @@ impl Marked for Local {
         item.marker().is_let_go.set(true);
     }
 
+    #[inline]
     fn is_let_go(item: &Self::Item) -> Option<bool> {
         Some(item.marker().is_let_go())
     }
@@ -207,7 +211,7 @@ impl Marked for Local {
 
 impl Upcasts for Local {
     fn stamp(item: &Self::Item) -> u64 {
-        item.marker().stamp.get()
+        item.marker().life().stamp()
     }
 
     #[inline]
@@ -216,26 +220,33 @@ impl Upcasts for Local {
     }
 
     fn class(item: &Self::Item) -> Option<ItemType> {
-        Some(item.marker().class.item_type)
+        Some(item.class())
+    }
+
+    fn record(class: TypeTag) -> Self::Class {
+        Some(ClassRecord::of(class))
     }
 
     fn has_cast(class: TypeTag, of_trait: TypeTag) -> bool {
         ClassRecord::find(class).is_some_and(|class| class.has_cast(of_trait))
     }
 
-    #[inline]
-    fn newest_class(of_trait: &Ptr, is_ready: impl Fn(&Self::Item) -> bool) -> Option<Ptr> {
-        let has_any = |class: &&Ptr| class.borrow().stack.items.iter().rev().any(&is_ready);
-        let stamp = |class: &Ptr| {
-            class.borrow().stack.items.iter().rfind(|item| is_ready(item)).map(Self::stamp)
-        };
-        let of_trait = of_trait.borrow();
-        // Unlike `max_by_key`, this reads no stamp if only one class has an item.
-        of_trait.classes.iter().filter(has_any).max_by(|a, b| stamp(a).cmp(&stamp(b))).cloned()
+    #[inline(always)]
+    fn newest_class(of_trait: &Ptr, is_ready: fn(&Self::Item) -> bool) -> Option<Ptr> {
+        match &of_trait.borrow().classes[..] {
+            [only] => Some(Rc::clone(only)),
+            classes => newest_of(classes, is_ready),
+        }
     }
 }
 
 precompile!(Local);
+
+fn newest_of(classes: &[Ptr], is_ready: fn(&Rc<dyn AnyNode>) -> bool) -> Option<Ptr> {
+    let stamp =
+        |class: &&Ptr| class.borrow().stack.items.iter().rfind(|it| is_ready(it)).map(Local::stamp);
+    classes.iter().max_by_key(stamp).cloned()
+}
 
 /// Removes an item from the pool that it waits in, and returns that pool.
 pub fn withdraw(marker: &Marker) -> Option<Ptr> {

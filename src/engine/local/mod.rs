@@ -4,10 +4,12 @@ mod calls;
 mod classes;
 pub mod clock;
 mod home;
+mod marker;
 mod node;
 
 pub use calls::{ignore, ignore_at};
 pub use classes::ClassRecord;
 #[cfg(feature = "spawn")]
-pub use node::Watch;
-pub use node::{AnyNode, Local, Marker, Node, Owed, Settle};
+pub use marker::Watch;
+pub use marker::{AnyNode, Local, Marker, Owed, Ptr, Settle};
+pub use node::Node;

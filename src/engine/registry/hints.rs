@@ -8,7 +8,8 @@ use std::cell::Cell;
 use super::home::Home;
 use crate::engine::util::TypeTag;
 
-/// `N` is a power of two. The top bits of a hash choose its place, and hashes take turns in it.
+/// `N` is a power of two. The top bits of a hash choose its place. A newer hash with the same place moves
+/// it next door, so two signs that meet there do not push each other out.
 pub struct Hints<P, const N: usize> {
     /// The top half of each hash, which tells at once that a place has another's hint.
     prints: [Cell<u32>; N],
@@ -28,11 +29,16 @@ impl<P: Clone, const N: usize> Hints<P, N> {
     #[inline]
     pub fn get(&self, hash: u64) -> Option<P> {
         let (print, at) = Self::print_and_place(hash);
+        let at = if self.prints[at].get() == print { at } else { at ^ 1 };
         if self.prints[at].get() == print { clone_in(&self.pools[at]) } else { None }
     }
 
     pub fn set(&self, hash: u64, pool: P) {
         let (print, at) = Self::print_and_place(hash);
+        if ![0, print].contains(&self.prints[at].get()) {
+            self.prints[at].swap(&self.prints[at ^ 1]);
+            self.pools[at].swap(&self.pools[at ^ 1]);
+        }
         self.prints[at].set(print);
         self.pools[at].set(Some(pool));
     }
@@ -56,4 +62,18 @@ pub fn refresh<H: Home>(hash: u64, sign: &str, tag: TypeTag) -> Option<H::Ptr> {
     let pool = H::read(|table| table.find(sign, tag).cloned())??;
     H::set_hint(hash, &pool);
     Some(pool)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_hashes_with_one_place_both_keep_their_hints() {
+        let (hints, [first, second]) = (Hints::<u8, 8>::new(), [1 << 40, 2 << 40]);
+        [(first, 1), (second, 2), (first, 3), (first, 4)]
+            .into_iter()
+            .for_each(|(it, pool)| hints.set(it, pool));
+        assert_eq!([first, second, 3 << 40].map(|hash| hints.get(hash)), [Some(4), Some(2), None]);
+    }
 }

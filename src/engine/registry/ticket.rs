@@ -44,6 +44,12 @@ impl<H: Home> Ticket<H> {
         self.0.take().map(|(_, caller)| caller)
     }
 
+    /// The same, for a caller that keeps the pool too.
+    #[inline]
+    pub fn into_parts(mut self) -> Option<(H::Ptr, Caller)> {
+        self.0.take()
+    }
+
     #[inline]
     pub fn end(&mut self, why: Departure) {
         if let Some((pool, caller)) = self.0.take() {

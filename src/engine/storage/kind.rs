@@ -15,6 +15,8 @@ pub trait Kind: Sized + 'static {
     type Rules: Clone + Deref<Target = Rules<Self>> + 'static;
     /// The cheapest pointer that keeps a pool's memory alive.
     type Ptr: Clone + Deref + 'static;
+    /// What a pool needs in order to hand out its items as a trait.
+    type Class: Default;
 
     const IS_SHARED: bool;
 

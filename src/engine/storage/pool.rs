@@ -30,6 +30,7 @@ pub enum Departure {
 #[repr(C)]
 pub struct Pool<K: Kind> {
     pub stack: Stack<K>,
+    pub class: K::Class,
     /// For a trait, the pools of the classes under the same sign that can be seen as it.
     pub classes: Vec<K::Ptr>,
     /// They stay after a removal, for the items that are still in use.
@@ -43,7 +44,14 @@ impl<K: Kind> Pool<K> {
     /// Makes a pool that serves no sign yet.
     pub fn new() -> Self {
         let books = Books::new(ItemType::of::<()>());
-        Self { stack: Stack::new(), classes: Vec::new(), rules: None, is_reshaped: true, books }
+        Self {
+            stack: Stack::new(),
+            class: K::Class::default(),
+            classes: Vec::new(),
+            rules: None,
+            is_reshaped: true,
+            books,
+        }
     }
 
     #[inline]

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::kind::Kind;
+use super::kind::{Duties, Kind};
 use super::label::Label;
 use super::weights::Weights;
 
@@ -30,6 +30,8 @@ pub struct Stack<K: Kind> {
 /// What a stack has only if its rules have something to do for a take or a recover.
 struct Hooked<K: Kind> {
     rules: K::Rules,
+    /// A copy of theirs, which spares a take a look at them.
+    duties: Duties,
     /// There are no more of these than items. Shared items have none, since an `Rc` is cheap to clone.
     loans: Vec<K::Rules>,
     weights: Weights,
@@ -50,8 +52,9 @@ impl<K: Kind> Stack<K> {
     pub fn set_rules(&mut self, rules: Option<&K::Rules>) {
         let weights = self.hooked.take().map(|old| old.weights).unwrap_or_default();
         let rules = rules.filter(|rules| rules.duties.delay_a_take() || rules.duties.judges);
-        self.hooked =
-            rules.map(|it| Box::new(Hooked { rules: it.clone(), loans: Vec::new(), weights }));
+        self.hooked = rules.map(|it| {
+            Box::new(Hooked { rules: it.clone(), duties: it.duties, loans: Vec::new(), weights })
+        });
     }
 
     /// Returns the rules, if they must judge an item that enters, and are not those that have.
@@ -73,11 +76,17 @@ impl<K: Kind> Stack<K> {
         self.hits -= 1;
     }
 
+    #[inline]
+    pub fn delays_takes(&self) -> bool {
+        matches!(&self.hooked, Some(hooked) if hooked.duties.delay_a_take())
+    }
+
     /// Returns the loan for an item that has just come into use.
     #[inline]
     pub fn lend(&mut self) -> Option<K::Rules> {
-        let hooked = self.hooked.as_mut()?;
-        Some(hooked.loans.pop().unwrap_or_else(|| hooked.rules.clone()))
+        let Some(hooked) = &mut self.hooked else { return None };
+        let loan = if K::IS_SHARED { None } else { hooked.loans.pop() };
+        Some(loan.unwrap_or_else(|| hooked.rules.clone()))
     }
 
     /// Tells whether an item that is in use may be pushed, and that would not allocate.
@@ -103,7 +112,7 @@ impl<K: Kind> Stack<K> {
         if !K::IS_SHARED {
             hooked.loans.push(loan.unwrap_or_else(|| hooked.rules.clone()));
         }
-        if hooked.rules.duties.has_weigh {
+        if hooked.duties.has_weigh {
             hooked.weights.push(height, bytes);
         }
     }
@@ -132,7 +141,7 @@ impl<K: Kind> Stack<K> {
         if let (Some(ours), Some(theirs)) = (&mut self.hooked, &mut to.hooked) {
             let rest = ours.loans.len().saturating_sub(places.len());
             theirs.loans.extend(ours.loans.drain(rest..));
-            if ours.rules.duties.has_weigh {
+            if ours.duties.has_weigh {
                 for (at, height) in places.clone().zip(to.items.len()..) {
                     theirs.weights.push(height, ours.weights.of(at));
                 }

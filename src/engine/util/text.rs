@@ -22,9 +22,16 @@ impl Name {
         Self { tail: tail(sign.as_bytes()), sign }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is(&self, sign: &str) -> bool {
-        self.sign.len() == sign.len() && is_same(self.sign.as_bytes(), self.tail, sign.as_bytes())
+        let (ours, theirs, len) = (self.sign.as_bytes(), sign.as_bytes(), sign.len());
+        if ours.len() != len {
+            return false;
+        }
+        if len < 16 {
+            return self.tail == tail(theirs) && (len <= 8 || head(ours) == head(theirs));
+        }
+        fold_pairs(len, 0, |bits, at| bits | pair(&ours[..len], at) ^ pair(theirs, at)) == 0
     }
 }
 
@@ -41,14 +48,28 @@ fn tail(bytes: &[u8]) -> u64 {
     }
 }
 
+/// The first eight bytes, or 0 if there are fewer.
 #[inline]
-fn word(bytes: &[u8], at: usize) -> u64 {
-    bytes[at..].first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
+fn head(bytes: &[u8]) -> u64 {
+    bytes.first_chunk().map_or(0, |word| u64::from_le_bytes(*word))
 }
 
-#[inline]
+#[inline(always)]
 fn pair(bytes: &[u8], at: usize) -> u128 {
     bytes[at..].first_chunk().map_or(0, |pair| u128::from_le_bytes(*pair))
+}
+
+/// Gives `step` the place of each pair of words in a sign of 16 bytes or more. The last pair may overlap
+/// the one before.
+#[inline(always)]
+fn fold_pairs<T>(len: usize, start: T, step: impl Fn(T, usize) -> T) -> T {
+    let (mut at, last) = (16, len - 16);
+    let mut sum = step(step(start, 0), last);
+    while at < last {
+        sum = step(sum, at);
+        at += 16;
+    }
+    sum
 }
 
 /// Every byte is mixed in, since paths often differ only in the middle. The top bits are the best.
@@ -57,45 +78,16 @@ pub fn hash(sign: &str) -> u64 {
     // 2^64 over the golden ratio spreads near numbers evenly over the top bits.
     const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(SPREAD);
-    let mix_pair = |hash, pair: u128| mix(mix(hash, pair as u64), (pair >> 64) as u64);
     let (bytes, len) = (sign.as_bytes(), sign.len());
-    if len <= 16 {
-        let hash = (len as u64 ^ tail(bytes)).wrapping_mul(SPREAD);
-        return if len <= 8 { hash } else { mix(hash, word(bytes, 0)) };
+    if len < 16 {
+        return mix(mix(len as u64, tail(bytes)), head(bytes));
     }
-    // The last pair may overlap the one before.
-    let (mut at, last) = (16, len - 16);
-    let mut hash = mix_pair(len as u64, pair(bytes, 0));
-    while at < last {
-        hash = mix_pair(hash, pair(bytes, at));
-        at += 16;
-    }
-    mix_pair(hash, pair(bytes, last))
-}
-
-/// Whether two signs of one length are the same. `our_tail` is the [`tail`] of `ours`.
-#[inline]
-fn is_same(ours: &[u8], our_tail: u64, theirs: &[u8]) -> bool {
-    let len = theirs.len();
-    if len <= 24 {
-        return our_tail == tail(theirs)
-            && match len {
-                ..=8 => true,
-                9..=16 => ours.len() >= 8 && word(ours, 0) == word(theirs, 0),
-                _ => ours.len() >= 16 && pair(ours, 0) == pair(theirs, 0),
-            };
-    }
-    let Some(ours) = ours.get(..len) else { return false };
-    let agrees = |at| pair(ours, at) == pair(theirs, at);
-    // The last pair ends where the tail starts, and may overlap the one before.
-    let (mut at, last) = (16, len - 24);
-    while at < last {
-        if !agrees(at) {
-            return false;
-        }
-        at += 16;
-    }
-    our_tail == tail(theirs) && agrees(0) && agrees(last)
+    // The two halves do not wait for each other.
+    let (low, high) = fold_pairs(len, (len as u64, 0), |(low, high), at| {
+        let pair = pair(bytes, at);
+        (mix(low, pair as u64), mix(high, (pair >> 64) as u64))
+    });
+    low.wrapping_add(high)
 }
 
 #[cfg(test)]

@@ -188,8 +188,9 @@ fn a_borrowed_item_that_is_let_go_gets_all_its_hooks_in_order() {
 #[test]
 fn a_borrowed_item_that_a_factory_revives_is_neither_destroyed_nor_judged_by_its_old_life() {
     for is_cleared in [true, false] {
-        let (sign, log, asked) = (sign(), Log::default(), Counter::default());
-        let item = logged(&sign, &log).keep_if(move |_| asked.bump() > 0).build().get();
+        let (sign, log, recovers) = (sign(), Log::default(), Counter::default());
+        let builder = logged(&sign, &log).on_recover(recovers.hook());
+        let item = builder.keep_if(move |_| recovers.get() == 2).build().get();
         let editing = item.borrow_mut();
         recover(&sign, &item);
         if is_cleared {

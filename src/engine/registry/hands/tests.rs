@@ -11,6 +11,7 @@ impl Kind for Numbers {
     type Hooks = ();
     type Rules = std::sync::Arc<Rules<Self>>;
     type Ptr = &'static ();
+    type Class = ();
 
     const IS_SHARED: bool = false;
 
