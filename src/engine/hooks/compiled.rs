@@ -119,7 +119,7 @@ impl<H: Hooked> HookSet<H> {
 
 /// Runs user code on an item. A panic refuses the item, and the code may also take it from the pool.
 #[inline]
-pub fn judge<H: Hooked>(
+pub fn examine<H: Hooked>(
     item: &mut H::Item,
     panics: &mut Panics,
     ask: impl FnOnce(&mut H::Item, Life) -> Verdict,

@@ -1,16 +1,20 @@
 //! What a pool's hooks do for a take, a recover and a destruction.
 
-use super::compiled::{HookSet, Hooked, judge};
+use super::compiled::{HookSet, Hooked, examine};
 use super::install;
-use crate::engine::lifecycle::{Hooks, SetUp, Step, Verdict, traits};
+use crate::engine::lifecycle::{Hooks, Judge, SetUp, Step, Verdict, judge, traits};
 use crate::engine::storage::Pool;
 use crate::panics::Panics;
 
 impl<H: Hooked> Hooks<H> for HookSet<H> {
+    fn judge(&self) -> Judge<H> {
+        judge::judge::<H>
+    }
+
     fn screen(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict {
         let ask =
             |item: &mut _, _| if self.keeps(item) { Verdict::UNWEIGHED } else { Verdict::Refused };
-        judge::<H>(item, panics, ask)
+        examine::<H>(item, panics, ask)
     }
 
     fn on_take(&self, item: &mut H::Item, set_up: SetUp<'_, H>, panics: &mut Panics) -> bool {
@@ -31,7 +35,7 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
         if H::postpone(item, self, Step::Recover) {
             return self.within_caps(Verdict::UNWEIGHED);
         }
-        self.within_caps(judge::<H>(item, panics, |item, life| {
+        self.within_caps(examine::<H>(item, panics, |item, life| {
             self.run_now(item, Step::Recover);
             let is_checked = self.has_checks() && !is_removed && H::life(item) == life;
             if is_checked { self.vet(item) } else { Verdict::UNWEIGHED }
@@ -46,7 +50,7 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
     }
 
     fn check(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict {
-        self.within_caps(judge::<H>(item, panics, |item, _| self.vet(item)))
+        self.within_caps(examine::<H>(item, panics, |item, _| self.vet(item)))
     }
 
     fn catch_up(
@@ -58,7 +62,7 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
         panics: &mut Panics,
     ) -> Verdict {
         let Some(owed) = self.added_since(earlier) else { return Verdict::Fit { bytes } };
-        judge::<H>(item, panics, |item, _| {
+        examine::<H>(item, panics, |item, _| {
             if is_used {
                 owed.run(item, Step::Recover);
             }

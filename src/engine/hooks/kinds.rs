@@ -7,7 +7,7 @@
 use std::rc::{self, Rc};
 use std::sync::{self, Arc};
 
-use super::compiled::{HookSet, Hooked, judge};
+use super::compiled::{HookSet, Hooked, examine};
 use super::settings::Closures;
 use crate::engine::global::Global;
 use crate::engine::lifecycle::{Step, Verdict, destroy};
@@ -135,7 +135,7 @@ fn run_owed(
     let has_place = owed.step == Step::Recover && !has_next && !marker.is_live();
     let ptr = marker.pool().filter(|ptr| has_place && ptr.borrow().label().is_open());
     let rules = ptr.as_ref().and_then(|ptr| ptr.borrow().rules.clone());
-    let verdict = judge::<Local>(node, panics, |node, _| {
+    let verdict = examine::<Local>(node, panics, |node, _| {
         // A factory may have put the item back in use since the pool let it go.
         if owed.step != Step::Destroy || marker.is_let_go() {
             hooks.run_now(node, owed.step);

@@ -2,9 +2,11 @@
 
 use downcast_rs::Downcast;
 
-use crate::engine::registry::Home;
-use crate::engine::storage::Item;
+use crate::engine::registry::{Home, Key, Ticket};
+use crate::engine::storage::{Item, Kind};
+use crate::engine::util::ItemType;
 use crate::panics::Panics;
+use crate::stats::Recovered;
 
 /// Prepares an item before its take hook. If there is no such hook, the caller runs it afterwards.
 pub type SetUp<'a, H> = &'a mut dyn FnMut(&mut Item<H>);
@@ -35,9 +37,22 @@ impl Verdict {
     pub const UNWEIGHED: Self = Self::Fit { bytes: 0 };
 }
 
+/// The pool whose rules judge an item.
+pub enum Target<'a, H: Home> {
+    /// The one that the item's ticket names, which holds this type.
+    Origin(ItemType),
+    Key(&'a Key<'a, H>),
+    Removed,
+}
+
+pub type Judge<H> = fn(<H as Kind>::Rules, Target<'_, H>, Ticket<H>, Item<H>) -> Recovered;
+
 /// Only a builder names the one implementation, so a program that builds no pool links none of it.
 /// Hooks are user code, so the caller must hold no lock.
 pub trait Hooks<H: Home>: Downcast {
+    /// Returns the lifecycle's own `judge`. Calling that through here keeps it out of other programs too.
+    fn judge(&self) -> Judge<H>;
+
     /// Asks `keep_if` about an item that is to be taken.
     fn screen(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict;
 

@@ -1,0 +1,114 @@
+//! A recover with hooks: the pool's rules judge the item, and this acts on their verdict.
+
+use super::addresses::Pinned;
+use super::destroy::discard;
+use super::file::{Filed, file, room};
+use super::hooks::{Hooks, Target, Verdict};
+use super::kind::ItemKind;
+use super::recover::to_pool;
+use crate::engine::registry::{Entered, Key, Ticket, Ticketed};
+use crate::engine::storage::Departure;
+use crate::engine::util::chain;
+use crate::panics::Panics;
+use crate::stats::Recovered;
+
+/// Has a pool's rules judge an item, and acts on their verdict. Every recover with hooks comes here.
+pub fn judge<H: ItemKind>(
+    rules: H::Rules,
+    to: Target<'_, H>,
+    mut ticket: Ticket<H>,
+    mut item: H::Item,
+) -> Recovered {
+    let Some(_link) = chain::enter() else {
+        return to.with_key(Ticketed { ticket, item }, |key, it| judge_later(rules, key, it));
+    };
+    let (mut panics, is_removed) = (Panics::default(), matches!(to, Target::Removed));
+    let verdict = rules.hooks.on_recover(&mut item, is_removed, &mut panics);
+    if let (Verdict::Fit { bytes }, false) = (verdict, panics.has_caught()) {
+        H::restamp(&item);
+        // No other pool has these rules, so the label need not be checked.
+        let pool = ticket.pool().cloned();
+        if let Some(mut entered) = room::<H, _>(pool.as_ref(), Some(&rules), |_| true) {
+            entered.stack().push(item, bytes, Some(rules));
+            drop(entered);
+            ticket.redeem();
+            return Recovered::Kept;
+        }
+    }
+    let ticketed = Ticketed { ticket, item };
+    let outcome = to.with_key(ticketed, |key, it| act(verdict, rules, key, it, &mut panics));
+    panics.resume();
+    outcome
+}
+
+/// Files or destroys an item on which `rules` have given their verdict.
+#[cold]
+fn act<H: ItemKind>(
+    verdict: Verdict,
+    rules: H::Rules,
+    key: Option<&Key<'_, H>>,
+    mut ticketed: Ticketed<H>,
+    panics: &mut Panics,
+) -> Recovered {
+    if verdict == Verdict::Gone {
+        let is_discarded = H::is_let_go(&ticketed.item) == Some(true);
+        panics.catch(move || ticketed.ticket.end(Departure::Moved));
+        panics.drop(rules);
+        return if is_discarded { Recovered::Discarded } else { Recovered::Ignored };
+    }
+    let filed = panics.catch(|| match key {
+        Some(key) => file(key, ticketed, Some((&rules, verdict))),
+        None => Filed::NoPool(ticketed),
+    });
+    // Only the destruction of an item can panic.
+    let outcome = match filed.unwrap_or(Filed::Done(Recovered::Discarded)) {
+        Filed::Done(outcome) => outcome,
+        Filed::NoPool(ticketed) => {
+            panics.catch(|| discard(ticketed, Some(rules.clone()), Departure::Moved));
+            Recovered::Discarded
+        }
+        // A build has changed the pool's rules meanwhile.
+        Filed::Unjudged(mut ticketed, newer) => {
+            let bytes = if let Verdict::Fit { bytes } = verdict { bytes } else { 0 };
+            let verdict =
+                newer.hooks.catch_up(Some(&rules), &mut ticketed.item, bytes, true, panics);
+            act(newer.hooks.within_caps(verdict), newer, key, ticketed, panics)
+        }
+    };
+    panics.drop(rules);
+    outcome
+}
+
+/// Queues a recover that is too deep in a chain of hooks. Its outcome is not known yet.
+#[cold]
+fn judge_later<H: ItemKind>(
+    rules: H::Rules,
+    key: Option<&Key<'_, H>>,
+    mut ticketed: Ticketed<H>,
+) -> Recovered {
+    let target = key.and_then(|key| Some((key.hold()?, key.item_type)));
+    let life = H::life(&ticketed.item);
+    let later = move |_: &mut Panics| match &target {
+        _ if H::life(&ticketed.item) != life => ticketed.ticket.end(Departure::Moved),
+        Some((hold, item_type)) => _ = to_pool(hold.ptr().clone(), *item_type, ticketed),
+        None => _ = judge(rules, Target::Removed, ticketed.ticket, ticketed.item),
+    };
+    Panics::defer(|panics| chain::queue(Box::new(later), panics));
+    Recovered::Kept
+}
+
+impl<H: ItemKind> Target<'_, H> {
+    /// Runs `job` with the pool's key, which is `None` if it is removed.
+    #[cold]
+    fn with_key<R>(
+        self,
+        ticketed: Ticketed<H>,
+        job: impl FnOnce(Option<&Key<'_, H>>, Ticketed<H>) -> R,
+    ) -> R {
+        match (self, ticketed.ticket.pool().cloned().map(Pinned)) {
+            (Self::Origin(class), Some(pool)) => job(Some(&Key::new(&pool, class)), ticketed),
+            (Self::Key(key), _) => job(Some(key), ticketed),
+            _ => job(None, ticketed),
+        }
+    }
+}
