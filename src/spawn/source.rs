@@ -9,7 +9,7 @@ use super::listener::Listener;
 use crate::engine::global::Global;
 use crate::engine::lifecycle::Life;
 use crate::engine::local::{Watch, clock};
-use crate::engine::registry::Hold;
+use crate::engine::registry::Scheduled;
 use crate::item::{Item, Pooled, Shared, SharedType};
 use crate::timers::is_bloated;
 use crate::typed::owned::Pool;
@@ -177,10 +177,10 @@ pub(crate) trait Tracked: Item {
 impl<T: Send + 'static> Tracked for Pooled<T> {
     type LayaPoolInbox = ();
     type LayaPoolListener = dyn Listener<Self> + Send + Sync;
-    type LayaPoolTimer = Option<Hold<Global>>;
+    type LayaPoolTimer = Option<Scheduled<Global>>;
 
     fn count_timer(&self) -> Self::LayaPoolTimer {
-        self.ticket.pool().map(Hold::for_timer)
+        self.ticket.pool().map(Scheduled::new)
     }
 
     #[inline]
@@ -198,6 +198,7 @@ impl<T: ?Sized + SharedType> Tracked for Shared<T> {
         clock::count_spawners_timer(self.marker());
     }
 
+    #[inline]
     fn life(&self) -> Life {
         self.marker().life()
     }

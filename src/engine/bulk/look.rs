@@ -57,7 +57,7 @@ pub fn is_empty(sign: &str) -> bool {
 
 /// The counts of one pool, in which nothing is a mismatch.
 pub fn stats_of_pool(pool: &mut dyn ErasedPool) -> Stats {
-    let (idle, books) = (pool.idle(), pool.books());
+    let (idle, scheduled, books) = (pool.idle(), pool.timers(), pool.books());
     let history = &books.history;
     Stats {
         idle,
@@ -70,7 +70,7 @@ pub fn stats_of_pool(pool: &mut dyn ErasedPool) -> Stats {
         dropped: history.dropped,
         ignored: history.ignored,
         created: history.made + history.grown,
-        scheduled: books.scheduled,
+        scheduled,
         mismatches: 0,
     }
 }

@@ -15,6 +15,7 @@ pub trait ErasedPool {
     fn duties(&self) -> Duties;
     fn weights(&self) -> &Weights;
     fn idle(&self) -> usize;
+    fn timers(&self) -> usize;
     /// For a trait, this counts the items in the pools of its classes.
     fn idle_of_type(&self) -> usize;
     /// Tells whether the pool is that of the type, or of a class that can be seen as it.
@@ -51,6 +52,10 @@ impl<H: ItemKind> ErasedPool for Pool<H> {
 
     fn idle(&self) -> usize {
         self.idle()
+    }
+
+    fn timers(&self) -> usize {
+        self.stack.timers as usize
     }
 
     fn idle_of_type(&self) -> usize {

@@ -1,22 +1,23 @@
 //! What waits for a shared item's next recover: the thread's game clock, and spawners.
 
 use std::cell::{Cell, RefCell};
+use std::mem;
 use std::rc::Rc;
 use std::time::Duration;
 
 #[cfg(feature = "spawn")]
 use super::marker::Watch;
-use super::marker::{AnyNode, Local, Marker};
-use crate::engine::lifecycle::{destroy, recover};
-use crate::engine::registry::{Address, Hold, Key, Ticketed};
-use crate::engine::storage::Departure;
+use super::marker::{AnyNode, Local, Marker, Ptr};
+use crate::engine::lifecycle::{Destination, destroy, recover};
+use crate::engine::registry::{Address, Key, Scheduled, Ticketed};
+use crate::engine::storage::{Departure, Pool};
 use crate::panics::Panics;
 use crate::timers::Timers;
 
 struct Delayed {
     item: Rc<dyn AnyNode>,
     /// A pool and not a sign, so that a timer cannot bring a removed sign back.
-    to: Hold<Local>,
+    to: Scheduled<Local>,
 }
 
 struct Clock(RefCell<Timers<Delayed>>);
@@ -30,8 +31,8 @@ impl Drop for Clock {
     fn drop(&mut self) {
         // A panic that left a thread-local's destructor would abort the process, so none is resumed.
         let mut panics = Panics::default();
-        for Delayed { item, to } in self.0.get_mut().drain() {
-            let rules = to.lock().rules.clone();
+        for Delayed { item, to } in mem::replace(self.0.get_mut(), Timers::new()).into_payloads() {
+            let rules = to.ptr().borrow().rules.clone();
             // The hook of an earlier item may have recovered this one.
             panics.catch(move || {
                 if item.marker().is_live() {
@@ -54,28 +55,34 @@ pub fn schedule(marker: &Marker, to: &dyn Address<Local>, delay: Duration) -> bo
         return false;
     }
     let (item, life) = (marker.node(), marker.life());
-    let hold = Key::new(to, item.class()).hold();
+    let count = |ptr: &Ptr, pool: &mut Pool<Local>| {
+        pool.books.history.first_timer.get_or_insert(ticks());
+        Scheduled::under_lock(ptr, &mut pool.stack)
+    };
+    let to = match marker.pool().filter(|own| to.names(own.borrow().label())) {
+        Some(own) => Some(count(&own, &mut own.borrow_mut())),
+        None => Key::new(to, item.class()).with_pool(count),
+    };
     cancel(marker);
-    // Either call can run a hook or a destructor, which can recover the item.
-    let Some(hold) = hold.filter(|_| marker.life() == life) else { return false };
-    hold.lock().books.history.first_timer.get_or_insert(ticks());
-    let delayed = Delayed { item, to: Hold::for_timer(hold.ptr()) };
-    marker.extras().timer.set(with_timers(|timers| timers.set(delay, delayed)));
-    observe(marker);
-    recount_timers(marker);
-    marker.extras().timer.get().is_some()
+    // Finding the pool and cancelling can run a hook or a destructor, which can recover the item.
+    let Some(to) = to.filter(|_| marker.life() == life) else { return false };
+    let timer = with_timers(|timers| timers.set(delay, Delayed { item, to }));
+    marker.extras().timer.set(timer);
+    take_stock(marker);
+    timer.is_some()
 }
 
 /// Cancels the item's timer, and tells whether it had one.
+#[inline]
 pub fn cancel(marker: &Marker) -> bool {
     marker.is_observed.get() && stop_timer(marker)
 }
 
 fn stop_timer(marker: &Marker) -> bool {
-    let Some(timer) = marker.extras().timer.take() else { return false };
-    let was_set = with_timers(|timers| timers.cancel(timer)).is_some();
-    recount_timers(marker);
-    was_set
+    let timer = marker.extras().timer.take();
+    let delayed = timer.and_then(|timer| with_timers(|timers| timers.cancel(timer))?);
+    take_stock(marker);
+    delayed.is_some()
 }
 
 /// Returns the number of times that this thread has called `tick`.
@@ -89,46 +96,54 @@ pub fn tick(dt: Duration) {
     while let Some(Delayed { item, to }) = with_timers(|timers| timers.pop_due(tick)).flatten() {
         let marker = item.marker();
         marker.extras().timer.set(None);
-        recover::to_pool(to.ptr().clone(), item.class(), Ticketed { ticket: marker.end(), item });
+        take_stock(marker);
+        if marker.pool().is_some_and(|own| Rc::ptr_eq(&own, to.ptr())) {
+            marker.recover(Destination::Origin);
+        } else {
+            recover::to_pool(
+                to.ptr().clone(),
+                item.class(),
+                Ticketed { ticket: marker.end(), item },
+            );
+        }
     }
-}
-
-#[inline]
-fn observe(marker: &Marker) {
-    marker.is_observed.set(true);
-    marker.extras().on_recover.set(Some(tell_observers));
 }
 
 fn tell_observers(marker: &Marker) {
-    if let Some(watch) = marker.extras().watch.take() {
-        watch.inbox.borrow_mut().push_back(watch.key);
-    }
-    marker.is_observed.set(false);
+    let watch = marker.extras().watch.take();
+    watch.iter().for_each(|watch| watch.inbox.borrow_mut().push_back(watch.key));
     stop_timer(marker);
 }
 
 #[cfg(feature = "spawn")]
 #[inline]
 pub fn set_watch(marker: &Marker, watch: Option<Watch>) {
-    observe(marker);
-    marker.extras().watch.set(watch);
+    // Dropping it can run user code, so that comes last.
+    let _old = marker.extras().watch.replace(watch);
+    take_stock(marker);
 }
 
 /// Counts a spawner's timer until the watch ends.
 #[cfg(feature = "spawn")]
 pub fn count_spawners_timer(marker: &Marker) {
-    marker
-        .extras()
-        .watch
-        .set(marker.extras().watch.take().map(|watch| Watch { has_timer: true, ..watch }));
-    recount_timers(marker);
+    marker.extras().watch.borrow_mut().iter_mut().for_each(|watch| watch.has_timer = true);
+    take_stock(marker);
 }
 
-/// Has the item count once as scheduled, after a change to either of its timers.
-fn recount_timers(marker: &Marker) {
-    let Some(mut watch) = marker.extras().watch.take() else { return };
-    let pool = marker.pool().filter(|_| watch.has_timer && marker.extras().timer.get().is_none());
-    // Dropping the old count can run user code, so the watch goes back first.
-    let _old = std::mem::replace(&mut watch.count, pool.as_ref().map(Hold::for_timer));
-    marker.extras().watch.set(Some(watch));
+/// Follows any change to an item's timer or watch. It has the next recover tell them, and has the item
+/// count once as scheduled, even if it has both kinds of timer.
+#[inline]
+fn take_stock(marker: &Marker) {
+    let extras = marker.extras();
+    let (has_timer, mut watch) = (extras.timer.get().is_some(), extras.watch.borrow_mut());
+    marker.is_observed.set(has_timer || watch.is_some());
+    extras.on_recover.set(marker.is_observed.get().then_some(tell_observers));
+    match &mut *watch {
+        Some(watch) if watch.has_timer && !has_timer && watch.count.is_none() => {
+            watch.count = marker.pool().as_ref().map(Scheduled::new);
+        }
+        // The item's ticket keeps that pool, so this runs no user code.
+        Some(watch) if has_timer => watch.count = None,
+        _ => {}
+    }
 }

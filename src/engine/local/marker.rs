@@ -9,7 +9,7 @@ use downcast_rs::{Downcast, impl_downcast};
 
 use super::classes::ClassRecord;
 use crate::engine::lifecycle::{Hooks, Life, Step};
-use crate::engine::registry::{Hold, Ticket, clone_in};
+use crate::engine::registry::{Scheduled, Ticket, clone_in};
 use crate::engine::storage::{Kind, Pool, Rules};
 use crate::engine::util::{Caller, ItemType};
 use crate::timers::TimerId;
@@ -76,7 +76,7 @@ type Callback = Cell<Option<fn(&Marker)>>;
 #[derive(Default)]
 pub struct Extras {
     pub(super) timer: Cell<Option<TimerId>>,
-    pub(super) watch: Cell<Option<Watch>>,
+    pub(super) watch: RefCell<Option<Watch>>,
     /// Ends the timer and the watch, at the item's next recover.
     pub(super) on_recover: Callback,
     /// The hooks that wait for the item's last borrow to end.
@@ -92,7 +92,7 @@ pub struct Watch {
     /// Whether the spawner has a timer for the item.
     pub has_timer: bool,
     /// Counts that timer in the item's pool, unless the thread's clock counts the item already.
-    pub count: Option<Hold<Local>>,
+    pub count: Option<Scheduled<Local>>,
 }
 
 /// Hooks that fell due while the item was borrowed.

@@ -225,6 +225,7 @@ impl<K: Kind> Deck<K> {
             let count = hand.items.len();
             hand.pass(0..count, stack);
             stack.hits += mem::take(&mut hand.hits);
+            stack.timers += mem::take(&mut hand.timers);
             self.dealt -= mem::take(&mut hand.limit) as usize;
         }
     }

@@ -1,10 +1,10 @@
-//! The two things that keep a removed pool from serving another sign: its items, and holds on it.
+//! What keeps a removed pool from serving another sign: its items, holds on it, and its timers.
 
 use std::mem;
 use std::ops::DerefMut;
 
-use super::home::{Home, is_same};
-use crate::engine::storage::{Departure, Pool};
+use super::home::{Entered, Home, Want, is_same};
+use crate::engine::storage::{Departure, Pool, Stack};
 use crate::engine::util::Caller;
 use crate::panics::Panics;
 
@@ -74,7 +74,8 @@ pub fn depart<H: Home>(ptr: &H::Ptr, caller: Caller, why: Departure) {
 /// Unlocks a pool. If it was removed and nothing counts on it any more, this drops its hooks and lets
 /// it serve another sign.
 fn unlock<H: Home>(ptr: &H::Ptr, mut pool: impl DerefMut<Target = Pool<H>>) {
-    if !pool.label().is_open() && pool.books.total == 0 && pool.books.holds == 0 {
+    let is_unused = pool.books.total == 0 && pool.books.holds == 0 && pool.stack.timers == 0;
+    if is_unused && !pool.label().is_open() {
         let rules = pool.rules.take();
         *pool = Pool::new();
         pool.set_cap(0);
@@ -87,25 +88,15 @@ fn unlock<H: Home>(ptr: &H::Ptr, mut pool: impl DerefMut<Target = Pool<H>>) {
 /// Keeps a pool and its hooks for a call that will come back to it. The sign can still be removed.
 pub struct Hold<H: Home> {
     ptr: H::Ptr,
-    /// What it adds to the pool's counts of the same names, for as long as it lasts.
+    /// What it adds to the pool's count of the same name, for as long as it lasts.
     away: usize,
-    scheduled: usize,
 }
 
 impl<H: Home> Hold<H> {
     /// `pool` is `ptr`, locked. It must be open, or be kept by a ticket or another hold.
     pub fn new(ptr: &H::Ptr, pool: &mut Pool<H>) -> Self {
         pool.books.holds += 1;
-        Self { ptr: ptr.clone(), away: 0, scheduled: 0 }
-    }
-
-    /// Makes a hold that also counts as a timer. The pool must be kept by a ticket or another hold.
-    pub fn for_timer(ptr: &H::Ptr) -> Self {
-        let mut pool = H::lock(ptr);
-        let mut hold = Self::new(ptr, &mut pool);
-        hold.scheduled = 1;
-        pool.books.scheduled += 1;
-        hold
+        Self { ptr: ptr.clone(), away: 0 }
     }
 
     pub fn ptr(&self) -> &H::Ptr {
@@ -127,7 +118,42 @@ impl<H: Home> Drop for Hold<H> {
         let mut pool = H::lock(&self.ptr);
         pool.books.holds -= 1;
         pool.books.away -= self.away;
-        pool.books.scheduled -= self.scheduled;
         unlock(&self.ptr, pool);
+    }
+}
+
+/// One timer's place in a pool's count. Unlike a hold, it recalls no hand.
+pub struct Scheduled<H: Home>(H::Ptr);
+
+impl<H: Home> Scheduled<H> {
+    /// The pool must be kept by a ticket.
+    #[inline]
+    pub fn new(ptr: &H::Ptr) -> Self {
+        Self::under_lock(ptr, H::enter(ptr, Want::Room).stack())
+    }
+
+    #[inline]
+    pub fn under_lock(ptr: &H::Ptr, stack: &mut Stack<H>) -> Self {
+        stack.timers += 1;
+        Self(ptr.clone())
+    }
+
+    pub fn ptr(&self) -> &H::Ptr {
+        &self.0
+    }
+}
+
+impl<H: Home> Drop for Scheduled<H> {
+    #[inline]
+    fn drop(&mut self) {
+        let mut entered = H::enter(&self.0, Want::Room);
+        if entered.stack().label.is_open() {
+            entered.stack().timers -= 1;
+        } else {
+            drop(entered);
+            let mut pool = H::lock(&self.0);
+            pool.stack.timers -= 1;
+            unlock(&self.0, pool);
+        }
     }
 }

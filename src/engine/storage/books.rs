@@ -25,10 +25,8 @@ pub struct Books {
     pub fresh: usize,
     /// Items that are neither idle nor in use, since they are being made or visited.
     pub away: usize,
-    /// The calls and timers that will come back to the pool, even if its sign is removed.
+    /// The calls that will come back to the pool, even if its sign is removed.
     pub holds: usize,
-    /// The timers that wait to recover an item here.
-    pub scheduled: usize,
 
     /// What the last plan asked for. A clear forgets it.
     pub load: Option<Load>,
@@ -51,7 +49,6 @@ impl Books {
             fresh: 0,
             away: 0,
             holds: 0,
-            scheduled: 0,
             load: None,
             sites: Vec::new(),
             history: History::default(),

@@ -23,6 +23,8 @@ pub struct Stack<K: Kind> {
     pub low: usize,
     /// The pops since the pool last looked.
     pub hits: u64,
+    /// The timers that wait to recover an item here. A hand has only the change since it was dealt.
+    pub timers: isize,
     hooked: Option<Box<Hooked<K>>>,
     pub label: Label,
 }
@@ -40,7 +42,16 @@ struct Hooked<K: Kind> {
 impl<K: Kind> Stack<K> {
     pub fn new() -> Self {
         let label = Label::blank();
-        Self { items: Vec::new(), limit: 0, high: 0, low: 0, hits: 0, hooked: None, label }
+        Self {
+            items: Vec::new(),
+            limit: 0,
+            high: 0,
+            low: 0,
+            hits: 0,
+            timers: 0,
+            hooked: None,
+            label,
+        }
     }
 
     #[inline]
