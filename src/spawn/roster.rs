@@ -12,24 +12,19 @@ use crate::engine::util::warn;
 use crate::panics::{Panics, Tripwire};
 use crate::timers::{TimerId, Timers};
 
-struct Entry<I: Tracked> {
-    item: I,
+/// What a spawner knows of one of its items.
+#[derive(Clone, Copy)]
+struct Spawn {
+    /// The item is in another life once it was recovered without the spawner.
     life: Life,
     serial: u64,
     timer: Option<TimerId>,
 }
 
-impl<I: Tracked> Entry<I> {
-    /// False once a shared item was recovered without the spawner.
-    fn is_live(&self) -> bool {
-        self.item.is_in_life(self.life)
-    }
-}
-
 struct Entries<I: Tracked> {
     spawner: u64,
     next_serial: u64,
-    slots: Lineup<Entry<I>>,
+    slots: Lineup<I, Spawn>,
     timers: Timers<(usize, I::LayaPoolTimer)>,
     inbox: I::LayaPoolInbox,
     tripwire: Tripwire,
@@ -84,16 +79,17 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
         self.entries.slots.len().saturating_sub(I::unread(&self.entries.inbox))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, item: I) -> SpawnId {
         let entries = &mut self.entries;
         let (serial, life) = (entries.next_serial, item.life());
         entries.next_serial += 1;
-        let id = SpawnId { spawner: entries.spawner, serial, slot: entries.slots.next_key() };
-        item.watch(&entries.inbox, id.slot);
-        if let Some(entry) = entries.slots.push(Entry { item, life, serial, timer: None }) {
+        let slot = entries.slots.push(item, Spawn { life, serial, timer: None });
+        let id = SpawnId { spawner: entries.spawner, serial, slot };
+        if let Some((item, _)) = entries.slots.get_mut(slot) {
+            item.watch(&entries.inbox, slot);
             let listener = self.listener.as_mut().expect(LISTENING);
-            listener.laya_pool_spawned(id, &mut entry.item, &|item| !item.is_in_later_life(life));
+            listener.laya_pool_spawned(id, item, &|item| !item.is_in_later_life(life));
         }
         id
     }
@@ -122,7 +118,7 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
 
     pub fn oldest(&mut self) -> Option<&I> {
         let slot = self.entries.slots.first()?;
-        Some(&self.entries.slots.get(slot)?.item)
+        Some(self.entries.slots.get(slot)?.0)
     }
 
     /// Runs a job that ends spawns, and leaves the list in order even if its callbacks panic.
@@ -136,30 +132,27 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
     }
 
     pub fn get(&self, id: SpawnId) -> Option<&I> {
-        let entry = self.entries.slots.get(id.slot)?;
-        (id.spawner == self.entries.spawner && id.serial == entry.serial && entry.is_live())
-            .then_some(&entry.item)
+        let (item, spawn) = self.entries.slots.get(id.slot)?;
+        let is_same = id.spawner == self.entries.spawner && id.serial == spawn.serial;
+        (is_same && item.is_in_life(spawn.life)).then_some(item)
     }
 
     pub fn get_mut(&mut self, id: SpawnId) -> Option<&mut I> {
         self.get(id)?;
-        Some(&mut self.entries.slots.get_mut(id.slot)?.item)
+        Some(self.entries.slots.get_mut(id.slot)?.0)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (SpawnId, &I)> {
         let spawner = self.entries.spawner;
-        let live = self.entries.slots.iter().filter(|(_, entry)| entry.is_live());
-        live.map(move |(slot, entry)| {
-            (SpawnId { spawner, serial: entry.serial, slot }, &entry.item)
-        })
+        let live = self.entries.slots.iter().filter(|(_, item, spawn)| item.is_in_life(spawn.life));
+        live.map(move |(slot, item, spawn)| (SpawnId { spawner, serial: spawn.serial, slot }, item))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (SpawnId, &mut I)> {
         let spawner = self.entries.spawner;
-        let live = self.entries.slots.iter_mut().filter(|(_, entry)| entry.is_live());
-        live.map(move |(slot, entry)| {
-            (SpawnId { spawner, serial: entry.serial, slot }, &mut entry.item)
-        })
+        let live =
+            self.entries.slots.iter_mut().filter(|(_, item, spawn)| item.is_in_life(spawn.life));
+        live.map(move |(slot, item, spawn)| (SpawnId { spawner, serial: spawn.serial, slot }, item))
     }
 
     /// Whether `id` is live. If not, this warns.
@@ -188,9 +181,9 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
     pub fn despawn_after(&mut self, id: SpawnId, delay: Duration) -> bool {
         let is_live = self.check(id);
         let Entries { slots, timers, .. } = &mut self.entries;
-        if let Some(entry) = slots.get_mut(id.slot).filter(|_| is_live) {
-            let timer = timers.set(delay, (id.slot, entry.item.count_timer()));
-            if let Some(earlier) = entry.timer.replace(timer) {
+        if let Some((item, spawn)) = slots.get_mut(id.slot).filter(|_| is_live) {
+            let timer = timers.set(delay, (id.slot, item.count_timer()));
+            if let Some(earlier) = spawn.timer.replace(timer) {
                 timers.cancel(earlier);
             }
         }
@@ -199,18 +192,16 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
 
     pub fn retain(&mut self, mut keep: impl FnMut(SpawnId, &mut I) -> bool) -> usize {
         self.change(|roster, panics| {
-            let mut ended = 0;
-            for index in roster.entries.slots.indices() {
-                let Some((slot, entry)) = roster.entries.slots.at(index) else { continue };
-                let id = SpawnId { spawner: roster.entries.spawner, serial: entry.serial, slot };
-                match panics.catch(|| !entry.is_live() || keep(id, &mut entry.item)) {
-                    Some(true) => {}
-                    Some(false) => {
-                        roster.end(slot, panics);
-                        ended += 1;
-                    }
-                    None => break,
-                }
+            let (spawner, mut start, mut ended) = (roster.entries.spawner, 0, 0);
+            let mut is_refused = |slot, item: &mut I, spawn: &Spawn| {
+                let id = SpawnId { spawner, serial: spawn.serial, slot };
+                item.is_in_life(spawn.life) && !keep(id, item)
+            };
+            while let Some(slot) =
+                panics.catch(|| roster.entries.slots.find(&mut start, &mut is_refused)).flatten()
+            {
+                roster.end(slot, panics);
+                ended += 1;
             }
             roster.read_inbox(panics);
             ended
@@ -222,8 +213,8 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
             roster.read_inbox(panics);
             let tick = roster.entries.timers.advance(dt);
             while let Some((slot, _)) = roster.entries.timers.pop_due(tick) {
-                if let Some(entry) = roster.entries.slots.get_mut(slot) {
-                    entry.timer = None;
+                if let Some((_, spawn)) = roster.entries.slots.get_mut(slot) {
+                    spawn.timer = None;
                 }
                 roster.end(slot, panics);
             }
@@ -237,15 +228,22 @@ impl<I: Tracked, L: Listener<I>> Roster<I, L> {
     fn read_inbox(&mut self, panics: &mut Panics) {
         while let Some(slot) = I::read(&self.entries.inbox) {
             // The spawn may have been ended another way since.
-            if self.entries.slots.get(slot).is_some_and(|entry| !entry.is_live()) {
+            if self
+                .entries
+                .slots
+                .get(slot)
+                .is_some_and(|(item, spawn)| !item.is_in_life(spawn.life))
+            {
                 self.end(slot, panics);
             }
         }
     }
 
     /// Tells the listener, and recovers the item unless someone else has.
+    #[inline]
     fn end(&mut self, slot: usize, panics: &mut Panics) {
-        let Some(Entry { mut item, life, serial, timer }) = self.entries.slots.remove(slot) else {
+        let Some((mut item, Spawn { life, serial, timer })) = self.entries.slots.remove(slot)
+        else {
             return;
         };
         if let Some(timer) = timer {
@@ -268,11 +266,11 @@ impl<I: Tracked, L: Listener<I>> Drop for Roster<I, L> {
         if !self.entries.tripwire.is_tripped() {
             self.retain(|_, _| false);
         }
-        while let Some(entry) =
+        while let Some((item, spawn)) =
             self.entries.slots.first().and_then(|at| self.entries.slots.remove(at))
         {
-            if entry.is_live() {
-                entry.item.abandon();
+            if item.is_in_life(spawn.life) {
+                item.abandon();
             }
         }
     }

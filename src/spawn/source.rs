@@ -187,6 +187,11 @@ impl<T: Send + 'static> Tracked for Pooled<T> {
     fn life(&self) -> Life {
         Life::FIRST
     }
+
+    #[inline]
+    fn is_in_life(&self, _: Life) -> bool {
+        true
+    }
 }
 
 impl<T: ?Sized + SharedType> Tracked for Shared<T> {
