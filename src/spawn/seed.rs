@@ -9,25 +9,21 @@ pub use by_hand::*;
 mod by_chance {
     use std::hash::{BuildHasher, RandomState};
 
-    use crate::spawn::rng::Rng;
-
     /// A selector as `new` gives it.
     pub type Fresh<S> = S;
 
-    pub fn fresh<S>(with_seed: impl FnOnce(Rng) -> S) -> S {
+    pub fn fresh<S>(with_seed: impl FnOnce(u64) -> S) -> S {
         // In a browser std has no source of chance, so only the time tells two page loads apart.
         #[cfg(feature = "web-time")]
         let now = web_time::SystemTime::now();
         #[cfg(not(feature = "web-time"))]
         let now = "no clock";
-        with_seed(Rng(RandomState::new().hash_one(now)))
+        with_seed(RandomState::new().hash_one(now))
     }
 }
 
 #[cfg(all(target_family = "wasm", target_os = "unknown", not(feature = "web-time")))]
 mod by_hand {
-    use crate::spawn::rng::Rng;
-
     /// A selector that cannot choose until it is given a seed, since this target has no source of
     /// chance. Write `Random::new().seeded(7)`, or turn on the feature `web-time`.
     #[derive(Clone, Debug)]
@@ -36,7 +32,7 @@ mod by_hand {
 
     pub type Fresh<S> = NeedsSeed<S>;
 
-    pub fn fresh<S>(with_seed: impl FnOnce(Rng) -> S) -> NeedsSeed<S> {
-        NeedsSeed(with_seed(Rng(0)))
+    pub fn fresh<S>(with_seed: impl FnOnce(u64) -> S) -> NeedsSeed<S> {
+        NeedsSeed(with_seed(0))
     }
 }

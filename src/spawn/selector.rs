@@ -1,7 +1,7 @@
 //! Picking one of several pools or spawn points.
 
 use super::error::SpawnError;
-use super::rng::Rng;
+use super::rng::{Rng, Stream};
 use super::seed::{Fresh, fresh};
 
 /// Picks one of several pools or spawn points. A closure `FnMut(usize) -> usize` is one too.
@@ -65,13 +65,16 @@ impl Random {
     /// gives a `NeedsSeed`, which becomes a selector once you call [`seeded`](Self::seeded) on it.
     #[allow(clippy::new_ret_no_self, reason = "it is `Self` wherever there is a source of chance")]
     pub fn new() -> Fresh<Self> {
-        fresh(Self)
+        fresh(|seed| Self(Rng::new(seed, Stream::Random)))
     }
 
-    /// Makes the choices depend on `seed` alone, on every platform and in every release.
+    /// Makes the choices depend on `seed` alone, on every platform.
+    ///
+    /// Any two seeds give unrelated choices, and so does a [`Weighted`](super::Weighted) with the same seed.
+    /// Two `Random`s with one seed choose alike, so give each its own.
     #[must_use]
     pub fn seeded(self, seed: u64) -> Self {
-        Self(Rng(seed))
+        Self(Rng::new(seed, Stream::Random))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Picking by priority.
 
 use super::error::SpawnError;
-use super::rng::Rng;
+use super::rng::{Rng, Stream};
 use super::seed::{Fresh, fresh};
 use super::selector::Selector;
 
@@ -44,13 +44,16 @@ impl Weighted {
             *end = sum;
         }
         ends.iter_mut().for_each(|end| *end /= sum);
-        Ok(fresh(|rng| Self { ends, rng }))
+        Ok(fresh(|seed| Self { ends, rng: Rng::new(seed, Stream::Weighted) }))
     }
 
-    /// Makes the choices depend on `seed` alone, on every platform and in every release.
+    /// Makes the choices depend on `seed` alone, on every platform.
+    ///
+    /// Any two seeds give unrelated choices, and so does a [`Random`](super::Random) with the same seed.
+    /// Two `Weighted`s with one seed draw the same numbers, so give each its own.
     #[must_use]
     pub fn seeded(self, seed: u64) -> Self {
-        Self { rng: Rng(seed), ..self }
+        Self { rng: Rng::new(seed, Stream::Weighted), ..self }
     }
 
     fn choice_for(&self, bits: u64) -> usize {

@@ -35,6 +35,7 @@ mod signs {
 mod spawn {
     mod control;
     mod multi_pool;
+    mod seeds;
     mod spawner;
 }
 mod threads {

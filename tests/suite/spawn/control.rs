@@ -300,21 +300,6 @@ fn selectors_neither_read_nor_advance_the_games_generator() {
     assert!(first.0 != second.0 && first.1 == without.1);
 }
 
-/// Replays depend on these.
-#[test]
-fn seeded_selectors_keep_their_sequences() {
-    let (mut random, mut weighted) =
-        (Random::new().seeded(7), Weighted::new([1, 2, 7]).unwrap().seeded(7));
-    assert_eq!(
-        [(); 12].map(|()| random.select(100)),
-        [77, 22, 71, 48, 11, 16, 79, 9, 13, 44, 62, 2]
-    );
-    assert_eq!(
-        [(); 24].map(|()| weighted.select(3)),
-        [2, 1, 2, 2, 1, 1, 2, 0, 1, 2, 2, 0, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 2]
-    );
-}
-
 #[test]
 fn a_bound_on_a_sealed_trait_leaves_the_values_own_methods_in_reach() {
     struct Clip;
