@@ -104,6 +104,8 @@ pub mod __private {
     pub use crate::engine::local::Node;
     pub use crate::item::Casts;
     pub use crate::item::upcast::{Source, Upcast};
+    #[cfg(feature = "spawn")]
+    pub use crate::spawn::selector::AnySelector;
 }
 
 #[cfg(doctest)]

@@ -39,7 +39,7 @@ mod points;
 mod rng;
 mod roster;
 mod seed;
-mod selector;
+pub(crate) mod selector;
 mod source;
 mod spawner;
 mod weighted;

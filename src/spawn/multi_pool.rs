@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use downcast_rs::Downcast;
+
 use super::error::SpawnError;
-use super::selector::{Selector, pick};
+use super::selector::{AnySelector, Selector, pick};
 use super::source::{Source, Spawnable};
 use crate::engine::lifecycle::Destination;
 use crate::item::{Recoverable, SharedType};
@@ -40,6 +42,8 @@ pub struct MultiPool<P: Leaf> {
     /// Never empty.
     members: Vec<Branch<P>>,
     selector: Box<P::Selector>,
+    /// False from `selector_mut` until the selector is found to suit the members again.
+    is_checked: bool,
     /// What the selector answered for a take that a spawner has asked about, and not made yet.
     next: Option<Result<usize, SpawnError>>,
 }
@@ -77,15 +81,15 @@ enum Branch<P: Leaf> {
 /// ```
 pub trait Leaf: Source + AnyPool {
     /// The selector as a trait object. Only that of owned items must be thread-safe.
-    type Selector: Selector + ?Sized;
+    type Selector: AnySelector + ?Sized;
 }
 
 impl<T: Send + 'static> Leaf for Pool<T> {
-    type Selector = dyn Selector + Send + Sync;
+    type Selector = dyn AnySelector + Send + Sync;
 }
 
 impl<T: ?Sized + SharedType> Leaf for shared::Pool<T> {
-    type Selector = dyn Selector;
+    type Selector = dyn AnySelector;
 }
 
 impl<P: Leaf> From<P> for Member<P> {
@@ -117,13 +121,13 @@ trait BoxFor<P: Leaf> {
 }
 
 impl<T: Send + 'static, S: Selector + Send + Sync + 'static> BoxFor<Pool<T>> for S {
-    fn boxed(self) -> Box<dyn Selector + Send + Sync> {
+    fn boxed(self) -> Box<dyn AnySelector + Send + Sync> {
         Box::new(self)
     }
 }
 
 impl<T: ?Sized + SharedType, S: Selector + 'static> BoxFor<shared::Pool<T>> for S {
-    fn boxed(self) -> Box<dyn Selector> {
+    fn boxed(self) -> Box<dyn AnySelector> {
         Box::new(self)
     }
 }
@@ -149,7 +153,7 @@ impl<P: Leaf> MultiPoolBuilder<P> {
             return Err(SpawnError::NoPools);
         }
         selector.check(self.0.len())?;
-        Ok(MultiPool { members: self.0, selector: selector.boxed(), next: None })
+        Ok(MultiPool { members: self.0, selector: selector.boxed(), is_checked: true, next: None })
     }
 }
 
@@ -159,7 +163,8 @@ impl<P: Leaf> MultiPool<P> {
         MultiPoolBuilder(Vec::new())
     }
 
-    /// Replaces the selector, to change the odds during play.
+    /// Replaces the selector. A seeded one starts its sequence afresh, so to change only the odds, use
+    /// [`selector_mut`](Self::selector_mut).
     ///
     /// # Errors
     ///
@@ -184,11 +189,32 @@ impl<P: Leaf> MultiPool<P> {
         Ok(())
     }
 
+    /// The selector, to change it during play. It is `None` unless that is an `S`.
+    ///
+    /// If the selector no longer suits the number of members, each take gives an error until it does.
+    ///
+    /// ```
+    /// use laya_pool::Pool;
+    /// use laya_pool::spawn::{MultiPool, Weighted};
+    ///
+    /// let pool = |name: &'static str| Pool::builder(name, move || name).build();
+    /// let odds = Weighted::new([1, 0])?.seeded(7);
+    /// let mut all = MultiPool::builder().with(pool("imp")).with(pool("ogre")).build(odds)?;
+    /// all.selector_mut::<Weighted>().unwrap().set_weights([0, 1])?;
+    /// assert_eq!(*all.get()?, "ogre");
+    /// # Ok::<(), laya_pool::spawn::SpawnError>(())
+    /// ```
+    pub fn selector_mut<S: Selector + 'static>(&mut self) -> Option<&mut S> {
+        let selector = Downcast::as_any_mut(&mut *self.selector).downcast_mut()?;
+        (self.is_checked, self.next) = (false, None);
+        Some(selector)
+    }
+
     /// Takes an item from the member that the selector picks.
     ///
     /// # Errors
     ///
-    /// If a selector answers out of range.
+    /// If a selector answers out of range, or no longer suits its members.
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get(&mut self) -> Result<P::Item, SpawnError> {
         self.take_with(|_| ())
@@ -198,7 +224,7 @@ impl<P: Leaf> MultiPool<P> {
     ///
     /// # Errors
     ///
-    /// If `index` or a selector's answer is out of range.
+    /// If `index` is out of range, or as [`get`](Self::get).
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get_from(&mut self, index: usize) -> Result<P::Item, SpawnError> {
         self.pool_of(index)?.take_with(|_| ())
@@ -269,6 +295,10 @@ impl<P: Leaf> MultiPool<P> {
 
     /// The member that the next `pick` will give.
     fn peek(&mut self) -> Result<usize, SpawnError> {
+        if !self.is_checked {
+            self.selector.check(self.members.len())?;
+            self.is_checked = true;
+        }
         *self.next.get_or_insert_with(|| pick(&mut *self.selector, self.members.len()))
     }
 }

@@ -1,5 +1,7 @@
 //! Picking one of several pools or spawn points.
 
+use downcast_rs::Downcast;
+
 use super::error::SpawnError;
 use super::rng::{Rng, Stream};
 use super::seed::{Fresh, fresh};
@@ -22,7 +24,8 @@ pub trait Selector {
     /// Returns an index below `len`, which is at least 1. Any other answer becomes an error.
     fn select(&mut self, len: usize) -> usize;
 
-    /// Asked once, when a multi-pool or spawner is given this selector, whether `len` choices suit it.
+    /// Tells whether `len` choices suit it. A multi-pool or spawner asks when it is given the selector,
+    /// and again after [`selector_mut`](super::MultiPool::selector_mut).
     ///
     /// # Errors
     ///
@@ -38,6 +41,12 @@ impl<F: FnMut(usize) -> usize> Selector for F {
         self(len)
     }
 }
+
+/// A selector whose type a multi-pool can get back.
+#[doc(hidden)]
+pub trait AnySelector: Selector + Downcast {}
+
+impl<S: Selector + 'static> AnySelector for S {}
 
 pub(super) fn pick(
     selector: &mut (impl Selector + ?Sized),

@@ -120,8 +120,23 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
     /// ```
     #[must_use]
     pub fn max_live(mut self, count: usize) -> Self {
-        self.max_live = if count == 0 { usize::MAX } else { count };
+        self.set_max_live(count);
         self
+    }
+
+    /// Changes [`max_live`](Self::max_live) during play, and despawns any excess at once, oldest first.
+    ///
+    /// ```
+    /// use laya_pool::{Pool, spawn::Spawner};
+    ///
+    /// let mut voices = Spawner::new(Pool::builder("Voice", || 0).build());
+    /// let ids = voices.spawn_many(10);
+    /// voices.set_max_live(4);
+    /// assert!(voices.iter().map(|(id, _)| id).eq(ids[6..].iter().copied()));
+    /// ```
+    pub fn set_max_live(&mut self, count: usize) {
+        self.max_live = if count == 0 { usize::MAX } else { count };
+        self.roster.make_room(self.max_live.saturating_add(1));
     }
 
     /// What it draws from.
@@ -137,7 +152,7 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
         &self.source
     }
 
-    /// What it draws from, to change it, as with [`MultiPool::set_selector`]. Live items still
+    /// What it draws from, to change it, as with [`MultiPool::selector_mut`]. Live items still
     /// return to the pools that they came from.
     pub fn source_mut(&mut self) -> &mut S {
         &mut self.source
@@ -170,7 +185,7 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
     ///
     /// # Errors
     ///
-    /// If a selector of your own answers out of range.
+    /// If a selector answers out of range, or no longer suits its multi-pool.
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn try_spawn_at<Q>(&mut self, point: Q) -> Result<SpawnId, SpawnError>
     where
@@ -258,7 +273,7 @@ impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
     ///
     /// # Errors
     ///
-    /// If a selector of your own answers out of range.
+    /// If a selector answers out of range, or no longer suits its multi-pool.
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn try_spawn(&mut self) -> Result<SpawnId, SpawnError> {
         spawn(&mut self.roster, self.max_live, &mut self.source, self.points.next()?)
@@ -342,7 +357,7 @@ impl<M: Leaf, L: Listener<M::Item>, P: Placement<Value<M>>> Spawner<MultiPool<M>
     ///
     /// # Errors
     ///
-    /// If `index` or a selector's answer is out of range. Nothing is spawned or despawned then.
+    /// If `index` is out of range, or as `try_spawn`. Nothing is spawned or despawned then.
     ///
     /// ```
     /// use laya_pool::Pool;

@@ -22,6 +22,25 @@ pub struct Weighted {
     rng: Rng,
 }
 
+/// Turns weights into the ends of their parts.
+fn ends_of(mut ends: Vec<f64>) -> Result<Vec<f64>, SpawnError> {
+    if let Some(index) = ends.iter().position(|weight| !(0.0..=f64::MAX).contains(weight)) {
+        return Err(SpawnError::InvalidWeight { index, weight: ends[index] });
+    }
+    let largest = ends.iter().copied().reduce(f64::max).ok_or(SpawnError::NoWeights)?;
+    if largest == 0.0 {
+        return Err(SpawnError::AllWeightsZero);
+    }
+    let mut sum = 0.0;
+    for end in &mut ends {
+        // Scaled first, since large weights could add up to infinity.
+        sum += *end / largest;
+        *end = sum;
+    }
+    ends.iter_mut().for_each(|end| *end /= sum);
+    Ok(ends)
+}
+
 impl Weighted {
     /// Takes one weight for each choice. It is seeded as [`Random::new`](super::Random::new) is.
     ///
@@ -29,21 +48,7 @@ impl Weighted {
     ///
     /// If there are no weights, all are zero, or one is negative, NaN or infinite.
     pub fn new(weights: impl IntoIterator<Item: Into<f64>>) -> Result<Fresh<Self>, SpawnError> {
-        let mut ends: Vec<f64> = weights.into_iter().map(Into::into).collect();
-        if let Some(index) = ends.iter().position(|weight| !(0.0..=f64::MAX).contains(weight)) {
-            return Err(SpawnError::InvalidWeight { index, weight: ends[index] });
-        }
-        let largest = ends.iter().copied().reduce(f64::max).ok_or(SpawnError::NoWeights)?;
-        if largest == 0.0 {
-            return Err(SpawnError::AllWeightsZero);
-        }
-        let mut sum = 0.0;
-        for end in &mut ends {
-            // Scaled first, since large weights could add up to infinity.
-            sum += *end / largest;
-            *end = sum;
-        }
-        ends.iter_mut().for_each(|end| *end /= sum);
+        let ends = ends_of(weights.into_iter().map(Into::into).collect())?;
         Ok(fresh(|seed| Self { ends, rng: Rng::new(seed, Stream::Weighted) }))
     }
 
@@ -54,6 +59,30 @@ impl Weighted {
     #[must_use]
     pub fn seeded(self, seed: u64) -> Self {
         Self { rng: Rng::new(seed, Stream::Weighted), ..self }
+    }
+
+    /// Changes the odds. The generator goes on where it was, so a seeded game stays repeatable.
+    ///
+    /// A multi-pool that no longer has one weight for each member gives an error at each take.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new). The old weights then stay.
+    ///
+    /// ```
+    /// use laya_pool::spawn::{Selector, Weighted};
+    ///
+    /// let mut selector = Weighted::new([1, 0])?.seeded(7);
+    /// selector.set_weights([0, 1])?;
+    /// assert_eq!(selector.select(2), 1);
+    /// # Ok::<(), laya_pool::spawn::SpawnError>(())
+    /// ```
+    pub fn set_weights(
+        &mut self,
+        weights: impl IntoIterator<Item: Into<f64>>,
+    ) -> Result<(), SpawnError> {
+        self.ends = ends_of(weights.into_iter().map(Into::into).collect())?;
+        Ok(())
     }
 
     fn choice_for(&self, bits: u64) -> usize {

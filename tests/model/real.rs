@@ -403,7 +403,12 @@ impl Real {
                 })
             }
             Spawn(key, count) => with!(key.ty, make, {
-                Spawner::new(self.pool::<Pool<V>>(key)).max_live(2).spawn_many(count);
+                let mut spawner = Spawner::new(self.pool::<Pool<V>>(key)).max_live(2);
+                let newest = spawner.spawn_many(count)[count - 1];
+                spawner.despawn_after(newest, Duration::ZERO);
+                spawner.set_max_live(1);
+                assert_eq!(laya_pool::stats(name(key.sign)).scheduled, spawner.len());
+                spawner.tick(Duration::ZERO);
             }),
             Private(key) => with!(key.ty, make, {
                 let note = |value: &mut V| {
