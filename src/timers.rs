@@ -17,6 +17,10 @@ const SPOKES: usize = 1024;
 /// With this few timers the heap is as quick, and the wheel is not worth its memory.
 const FEW: usize = 32;
 
+/// A timer is due when 2^-20 of its delay is left. A step of 1/60 s is rounded down to whole nanoseconds,
+/// and without this, 60 of them would fall short of a second.
+const SLACK_BITS: u32 = 20;
+
 /// Storage for fewer entries than this is never given back, so that ordinary waves allocate nothing.
 const KEPT_SLOTS: usize = 16 * 1024;
 
@@ -82,7 +86,7 @@ impl<P> Timers<P> {
     #[inline]
     pub fn set(&mut self, delay: Duration, payload: P) -> TimerId {
         let delay = delay.as_nanos();
-        let deadline = self.now.saturating_add(delay);
+        let deadline = self.now.saturating_add(delay - (delay >> SLACK_BITS));
         let (serial, slot, mut next) = (self.next_serial, self.slots.vacant_key(), None);
         self.next_serial += 1;
         let spoke = deadline >> SPOKE_BITS;
@@ -234,7 +238,7 @@ mod tests {
                     _ => {
                         let delay = rng.u64(..64) << (delay_bits - 6);
                         let id = timers.set(Duration::from_nanos(delay), number);
-                        model.insert((now + delay, number), id);
+                        model.insert((now + delay - (delay >> 20), number), id);
                     }
                 }
             }

@@ -233,7 +233,10 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
 
     /// Despawns an item once this spawner's [`tick`](Self::tick)s add up to `delay`.
     ///
-    /// Zero means at the next tick. An earlier despawn or recover cancels the timer, and a later
+    /// Zero means at the next tick. The timer is due when about a millionth of `delay` is left, so that a
+    /// step which was rounded down, such as 1/60 s, does not make it a frame late.
+    ///
+    /// An earlier despawn or recover cancels the timer, and a later
     /// call replaces it. It treats a bad id as [`despawn`](Self::despawn) does.
     pub fn despawn_after(&mut self, id: SpawnId, delay: Duration) -> bool {
         self.roster.despawn_after(id, delay)

@@ -84,3 +84,26 @@ fn a_pools_timer_is_strict_and_one_timer_can_be_stopped() {
     tick(SECOND);
     assert_eq!(counts(&other), (1, 0));
 }
+
+#[cfg(feature = "spawn")]
+#[test]
+fn both_clocks_are_punctual_at_a_step_that_was_rounded() {
+    let mut spawner =
+        laya_pool::spawn::Spawner::new(laya_pool::Pool::builder(sign(), || 0).build());
+    let sign = sign();
+    for rate in [30_u16, 50, 60, 72, 90, 120, 144, 240] {
+        let seconds = |frames: u16| Duration::from_secs_f32(f32::from(frames) / f32::from(rate));
+        for step in [SECOND / rate.into(), seconds(1)] {
+            for frames in [1, 5, rate, 10 * rate] {
+                let (item, id) = (get_item_by_class::<u8>(&sign), spawner.spawn());
+                recover_after(&sign, &item, seconds(frames));
+                spawner.despawn_after(id, seconds(frames));
+                for frame in 1..=frames {
+                    tick(step);
+                    spawner.tick(step);
+                    assert_eq!([item.in_pool(), spawner.is_empty()], [frame == frames; 2]);
+                }
+            }
+        }
+    }
+}

@@ -8,7 +8,10 @@ use crate::item::{Recoverable, Shared};
 
 /// Recovers a shared item under `sign` once this thread's [`tick`]s add up to `delay`.
 ///
-/// Zero means at the next tick. The timer keeps the item alive, and never hits it after a reuse:
+/// Zero means at the next tick. The timer is due when about a millionth of `delay` is left, so that a
+/// step which was rounded down, such as 1/60 s, does not make it a frame late.
+///
+/// The timer keeps the item alive, and never hits it after a reuse:
 /// any earlier recover cancels it, and a later call replaces it. Returns `false`, and does nothing,
 /// if the item is already recovered or the handle is dead. If the sign is removed meanwhile, the
 /// timer discards the item, with the hooks that the sign had.
