@@ -44,9 +44,9 @@ pub(crate) trait Handle: Item {
 
     fn edit(&mut self, edit: impl FnOnce(&mut Self::Value));
 
-    /// Edits an erased item of this type, unless it is borrowed. The caller runs any hooks that fall
-    /// due meanwhile.
-    fn edit_erased(item: &mut Erased<Self>, edit: impl FnOnce(&mut Self::Value));
+    /// Edits an erased item of this type, unless it is borrowed, and tells whether it did. The caller runs
+    /// any hooks that fall due meanwhile.
+    fn edit_erased(item: &mut Erased<Self>, edit: impl FnOnce(&mut Self::Value)) -> bool;
 
     /// The same, to look at an item that is not being edited.
     fn look<R>(item: &Erased<Self>, look: impl FnOnce(&Self::Value) -> R) -> Option<R>;

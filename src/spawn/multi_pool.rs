@@ -7,7 +7,7 @@ use downcast_rs::Downcast;
 use super::error::SpawnError;
 use super::selector::{AnySelector, Selector, pick};
 use super::source::{Source, Spawnable};
-use crate::engine::lifecycle::Destination;
+use crate::engine::lifecycle::{Destination, Runs};
 use crate::item::{Recoverable, SharedType};
 use crate::prewarm::AnyPool;
 use crate::stats::Recovered;
@@ -217,7 +217,7 @@ impl<P: Leaf> MultiPool<P> {
     /// If a selector answers out of range, or no longer suits its members.
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get(&mut self) -> Result<P::Item, SpawnError> {
-        self.take_with(|_| ())
+        self.laya_pool_take(|_| (), Runs::OnEachItem)
     }
 
     /// Takes an item from the member at `index`. If that is a multi-pool, its selector picks.
@@ -227,7 +227,7 @@ impl<P: Leaf> MultiPool<P> {
     /// If `index` is out of range, or as [`get`](Self::get).
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get_from(&mut self, index: usize) -> Result<P::Item, SpawnError> {
-        self.pool_of(index)?.take_with(|_| ())
+        self.pool_of(index)?.laya_pool_take(|_| (), Runs::OnEachItem)
     }
 
     /// Appends `count` items to `out`, picking anew for each.
@@ -323,6 +323,14 @@ impl<P: Leaf> Source for MultiPool<P> {
         place: impl FnOnce(&mut <P::Item as Spawnable>::Value),
     ) -> Result<P::Item, SpawnError> {
         self.pick()?.pool()?.take_with(place)
+    }
+
+    fn laya_pool_take(
+        &mut self,
+        place: impl FnMut(&mut <P::Item as Spawnable>::Value),
+        runs: Runs,
+    ) -> Result<P::Item, SpawnError> {
+        self.pick()?.pool()?.laya_pool_take(place, runs)
     }
 
     fn may_fail(&mut self, oldest: &P::Item) -> bool {

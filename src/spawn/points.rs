@@ -65,18 +65,18 @@ impl<T: ?Sized + Place<P>, P: Clone, S: Selector> Placement<T> for Points<P, S> 
 
 pub(crate) trait PickPoint<T: ?Sized> {
     /// Picks before the take, so that an error costs no item.
-    fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError>;
+    fn next(&mut self) -> Result<impl FnMut(&mut T), SpawnError>;
 }
 
 impl<T: ?Sized> PickPoint<T> for () {
-    fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError> {
+    fn next(&mut self) -> Result<impl FnMut(&mut T), SpawnError> {
         Ok(|_: &mut T| ())
     }
 }
 
 impl<T: ?Sized + Place<P>, P: Clone, S: Selector> PickPoint<T> for Points<P, S> {
-    fn next(&mut self) -> Result<impl FnOnce(&mut T), SpawnError> {
-        let point = self.points[pick(&mut self.selector, self.points.len())?].clone();
-        Ok(|value: &mut T| value.place(point))
+    fn next(&mut self) -> Result<impl FnMut(&mut T), SpawnError> {
+        let point = &self.points[pick(&mut self.selector, self.points.len())?];
+        Ok(|value: &mut T| value.place(point.clone()))
     }
 }

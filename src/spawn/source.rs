@@ -7,13 +7,13 @@ use std::rc::Rc;
 use super::error::SpawnError;
 use super::listener::Listener;
 use crate::engine::global::Global;
-use crate::engine::lifecycle::Life;
+use crate::engine::lifecycle::{Life, Runs};
 use crate::engine::local::{Watch, clock};
 use crate::engine::registry::Scheduled;
 use crate::item::{Item, Pooled, Shared, SharedType};
 use crate::timers::is_bloated;
 use crate::typed::owned::Pool;
-use crate::typed::shared;
+use crate::typed::{shared, shell};
 
 /// What a [`Spawner`](super::Spawner) draws from: a pool of either kind, a multi-pool, or your own.
 ///
@@ -53,6 +53,18 @@ pub trait Source {
         &mut self,
         place: impl FnOnce(&mut <Self::Item as Spawnable>::Value),
     ) -> Result<Self::Item, SpawnError>;
+
+    /// What a spawner calls, so that a pool can place the next item if its take hook discards one.
+    #[doc(hidden)]
+    #[inline]
+    #[cfg_attr(feature = "track-sites", track_caller)]
+    fn laya_pool_take(
+        &mut self,
+        place: impl FnMut(&mut <Self::Item as Spawnable>::Value),
+        _: Runs,
+    ) -> Result<Self::Item, SpawnError> {
+        self.take_with(place)
+    }
 
     /// Whether the next take may fail, even after `oldest` has gone back to its pool.
     ///
@@ -99,6 +111,15 @@ impl<T: Send + 'static> Source for Pool<T> {
         Ok(self.get_with(place))
     }
 
+    #[inline]
+    fn laya_pool_take(
+        &mut self,
+        place: impl FnMut(&mut T),
+        runs: Runs,
+    ) -> Result<Self::Item, SpawnError> {
+        Ok(shell::take_from(&self.config, place, runs))
+    }
+
     /// Unless `oldest` is this pool's, the take may need the factory, which can panic.
     fn may_fail(&mut self, oldest: &Pooled<T>) -> bool {
         !oldest.ticket.pool().is_some_and(|pool| self.config.is_installed_in(pool))
@@ -111,6 +132,15 @@ impl<T: ?Sized + SharedType> Source for shared::Pool<T> {
     #[inline]
     fn take_with(&mut self, place: impl FnOnce(&mut T)) -> Result<Shared<T>, SpawnError> {
         Ok(self.get_with(place))
+    }
+
+    #[inline]
+    fn laya_pool_take(
+        &mut self,
+        place: impl FnMut(&mut T),
+        runs: Runs,
+    ) -> Result<Self::Item, SpawnError> {
+        Ok(shell::take_from(&self.config, place, runs))
     }
 
     /// Unless `oldest` is this pool's, the take may need the factory, which can panic.

@@ -11,6 +11,7 @@ use super::points::{Place, Placement, Points};
 use super::roster::Roster;
 use super::selector::Selector;
 use super::source::{Source, Spawnable};
+use crate::engine::lifecycle::Runs;
 use crate::typed::shell;
 
 type Value<S> = <<S as Source>::Item as Spawnable>::Value;
@@ -172,7 +173,8 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
     ///
     /// # Panics
     ///
-    /// Where [`try_spawn_at`](Self::try_spawn_at) gives an error.
+    /// Where [`try_spawn_at`](Self::try_spawn_at) gives an error. Both panic if the take hook discards the
+    /// item, as [`get_with`](crate::shared::Pool::get_with) does.
     #[track_caller]
     pub fn spawn_at<Q>(&mut self, point: Q) -> SpawnId
     where
@@ -191,7 +193,13 @@ impl<S: Source, L: Listener<S::Item>, P> Spawner<S, L, P> {
     where
         Value<S>: Place<Q>,
     {
-        spawn(&mut self.roster, self.max_live, &mut self.source, |value| value.place(point))
+        spawn(
+            &mut self.roster,
+            self.max_live,
+            &mut self.source,
+            shell::once(|value: &mut Value<S>| value.place(point)),
+            Runs::Once,
+        )
     }
 
     /// The item, while this spawn lasts.
@@ -279,7 +287,13 @@ impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
     /// If a selector answers out of range, or no longer suits its multi-pool.
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn try_spawn(&mut self) -> Result<SpawnId, SpawnError> {
-        spawn(&mut self.roster, self.max_live, &mut self.source, self.points.next()?)
+        spawn(
+            &mut self.roster,
+            self.max_live,
+            &mut self.source,
+            self.points.next()?,
+            Runs::OnEachItem,
+        )
     }
 
     /// As [`spawn`](Self::spawn), with `set_up` run on the value: after the spawn point, if there is
@@ -287,7 +301,7 @@ impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
     ///
     /// # Panics
     ///
-    /// As `spawn` does.
+    /// As `spawn` and [`get_with`](crate::shared::Pool::get_with) do.
     ///
     /// ```
     /// use laya_pool::{Pool, spawn::Spawner};
@@ -298,11 +312,12 @@ impl<S: Source, L: Listener<S::Item>, P: Placement<Value<S>>> Spawner<S, L, P> {
     /// ```
     #[track_caller]
     pub fn spawn_with(&mut self, set_up: impl FnOnce(&mut Value<S>)) -> SpawnId {
-        let place = or_panic(self.points.next());
-        or_panic(spawn(&mut self.roster, self.max_live, &mut self.source, |value| {
+        let mut place = or_panic(self.points.next());
+        let both = shell::once(|value: &mut Value<S>| {
             place(value);
             set_up(value);
-        }))
+        });
+        or_panic(spawn(&mut self.roster, self.max_live, &mut self.source, both, Runs::Once))
     }
 
     /// Does [`spawn`](Self::spawn) `count` times. Only the list of ids is allocated.
@@ -375,7 +390,13 @@ impl<M: Leaf, L: Listener<M::Item>, P: Placement<Value<M>>> Spawner<MultiPool<M>
     /// ```
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn spawn_from(&mut self, index: usize) -> Result<SpawnId, SpawnError> {
-        spawn(&mut self.roster, self.max_live, self.source.pool_of(index)?, self.points.next()?)
+        spawn(
+            &mut self.roster,
+            self.max_live,
+            self.source.pool_of(index)?,
+            self.points.next()?,
+            Runs::OnEachItem,
+        )
     }
 }
 
@@ -385,11 +406,12 @@ fn spawn<S: Source>(
     roster: &mut Roster<S::Item, impl Listener<S::Item>>,
     max_live: usize,
     source: &mut S,
-    place: impl FnOnce(&mut Value<S>),
+    place: impl FnMut(&mut Value<S>),
+    runs: Runs,
 ) -> Result<SpawnId, SpawnError> {
     let item = match roster.is_full(max_live) {
-        false => source.take_with(place),
-        true => take_at_limit(roster, max_live, source, place),
+        false => source.laya_pool_take(place, runs),
+        true => take_at_limit(roster, max_live, source, place, runs),
     };
     Ok(roster.insert(item?))
 }
@@ -400,12 +422,13 @@ fn take_at_limit<S: Source>(
     roster: &mut Roster<S::Item, impl Listener<S::Item>>,
     max_live: usize,
     source: &mut S,
-    place: impl FnOnce(&mut Value<S>),
+    place: impl FnMut(&mut Value<S>),
+    runs: Runs,
 ) -> Result<S::Item, SpawnError> {
     if !roster.oldest().is_some_and(|oldest| source.may_fail(oldest)) {
         roster.make_room(max_live);
     }
-    let item = source.take_with(place)?;
+    let item = source.laya_pool_take(place, runs)?;
     roster.make_room(max_live);
     Ok(item)
 }

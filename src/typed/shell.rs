@@ -4,7 +4,7 @@
 
 use crate::engine::hooks::Config;
 use crate::engine::lifecycle::{
-    ByClass, ByKnownSign, BySign, Make, Popped, Precompiled, SetUp, take,
+    ByClass, ByKnownSign, BySign, Make, Popped, Precompiled, Runs, SetUp, take,
 };
 use crate::engine::registry::{Address, Key};
 use crate::engine::util::Caller;
@@ -22,7 +22,7 @@ fn take_slowly<H: Handle>(
     make: Make<'_, KindOf<H>>,
 ) -> Option<H> {
     let key = Key::new(&address, H::TYPE);
-    KindOf::<H>::take(&key, make, &mut |_| (), Caller::here()).map(H::from_in_use)
+    KindOf::<H>::take(&key, make, None, Caller::here()).map(H::from_in_use)
 }
 
 /// Makes a handle of what the take's shortcut has found. It gives `None` if the take must go on.
@@ -73,15 +73,22 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
 #[inline]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_by_class<H: Handle>(make: fn() -> Erased<H>) -> H {
-    match claim(take::pop(&ByClass, H::TYPE, &mut |_| ())) {
+    match claim(take::pop(&ByClass, H::TYPE, None)) {
         Some(item) => item,
         None => take_slowly(ByClass, Some(&mut || Some(make()))).expect(MADE),
     }
 }
 
 #[inline(always)]
-fn pop_from<H: Handle>(pool: &Config<KindOf<H>>, set_up: SetUp<'_, KindOf<H>>) -> Option<H> {
-    claim(take::pop(pool, H::TYPE, set_up))
+fn pop_from<H: Handle>(pool: &Config<KindOf<H>>) -> Option<H> {
+    claim(take::pop(pool, H::TYPE, None))
+}
+
+/// Adapts a set-up that [`Runs::Once`].
+#[inline]
+pub(crate) fn once<T: ?Sized>(set_up: impl FnOnce(&mut T)) -> impl FnMut(&mut T) {
+    let mut set_up = Some(set_up);
+    move |value| set_up.take().expect("a take does not go on after its only set-up")(value)
 }
 
 /// Takes from a typed pool, with `set_up` run before the take hook.
@@ -89,20 +96,28 @@ fn pop_from<H: Handle>(pool: &Config<KindOf<H>>, set_up: SetUp<'_, KindOf<H>>) -
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_from<H: Handle>(
     pool: &Config<KindOf<H>>,
-    set_up: impl FnOnce(&mut H::Value),
+    mut set_up: impl FnMut(&mut H::Value),
+    runs: Runs,
 ) -> H {
-    let (caller, mut set_up) = (Caller::here(), Some(set_up));
-    let before_hook = &mut |item: &mut Erased<H>| {
-        if let Some(set_up) = set_up.take() {
-            H::edit_erased(item, set_up);
+    let caller = Caller::here();
+    let popped =
+        take::pop(pool, H::TYPE, Some(&mut SetUp { run: &mut erased::<H>(&mut set_up), runs }));
+    match popped {
+        Popped::Plain(item, ticket, loan) => {
+            if let Some(mut item) = H::begin(item, ticket, loan) {
+                item.edit(set_up);
+                return item;
+            }
         }
-    };
-    let mut item = pop_from(pool, before_hook)
-        .unwrap_or_else(|| H::from_in_use(pool.take(before_hook, caller).expect(MADE)));
-    if let Some(set_up) = set_up {
-        item.edit(set_up);
+        Popped::Hooked(item) => return H::from_in_use(item),
+        Popped::Nothing => {}
     }
-    item
+    let set_up = &mut SetUp { run: &mut erased::<H>(&mut set_up), runs };
+    H::from_in_use(pool.take(Some(set_up), caller).expect(MADE))
+}
+
+fn erased<H: Handle>(set_up: &mut impl FnMut(&mut H::Value)) -> impl FnMut(&mut Erased<H>) {
+    |item| assert!(H::edit_erased(item, &mut *set_up), "the item to set up is already borrowed")
 }
 
 /// Takes from a typed pool, with nothing to set up. So unlike `take_from`, it never borrows the item.
@@ -110,8 +125,7 @@ pub(crate) fn take_from<H: Handle>(
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_plain_from<H: Handle>(pool: &Config<KindOf<H>>) -> H {
     let caller = Caller::here();
-    pop_from(pool, &mut |_| ())
-        .unwrap_or_else(|| H::from_in_use(pool.take(&mut |_| (), caller).expect(MADE)))
+    pop_from(pool).unwrap_or_else(|| H::from_in_use(pool.take(None, caller).expect(MADE)))
 }
 
 /// Takes from a typed pool, which makes only what its `initial_size` lacks.
@@ -119,7 +133,7 @@ pub(crate) fn take_plain_from<H: Handle>(pool: &Config<KindOf<H>>) -> H {
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_idle_from<H: Handle>(pool: &Config<KindOf<H>>) -> Option<H> {
     let caller = Caller::here();
-    pop_from(pool, &mut |_| ()).or_else(|| pool.take_idle(caller).map(H::from_in_use))
+    pop_from(pool).or_else(|| pool.take_idle(caller).map(H::from_in_use))
 }
 
 /// Makes room for `count` more elements, or panics where a failed allocation would abort.

@@ -201,7 +201,7 @@ impl<H: Hooked> Config<H> {
 
     /// Takes an item, or makes one after the further ones that `grow_by` asks for.
     #[cold]
-    pub fn take(&self, set_up: SetUp<'_, H>, caller: Caller) -> Option<InUse<H>> {
+    pub fn take(&self, set_up: Option<&mut SetUp<'_, H>>, caller: Caller) -> Option<InUse<H>> {
         let mut make = || {
             top_up::run(
                 &self.key(),
@@ -217,14 +217,14 @@ impl<H: Hooked> Config<H> {
     #[cold]
     pub fn take_idle(&self, caller: Caller) -> Option<InUse<H>> {
         let key = self.key();
-        H::take(&key, None, &mut |_| (), caller).or_else(|| {
+        H::take(&key, None, None, caller).or_else(|| {
             let mut hold = key.hold()?;
             let size = hold.lock().books.initial_size;
             let item = top_up::claim_missing(&mut hold, size).then(|| {
                 span!("create", self.sign);
                 (self.create)()
             })?;
-            Some(take::admit(&key, item, Some(&mut hold), &mut |_| (), caller))
+            Some(take::admit(&key, item, Some(&mut hold), None, caller))
         })
     }
 

@@ -17,13 +17,21 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
         examine::<H>(item, panics, ask)
     }
 
-    fn on_take(&self, item: &mut H::Item, set_up: SetUp<'_, H>, panics: &mut Panics) -> bool {
+    fn on_take(
+        &self,
+        item: &mut H::Item,
+        set_up: Option<&mut SetUp<'_, H>>,
+        panics: &mut Panics,
+    ) -> bool {
         let is_let_go = |item: &H::Item| H::is_let_go(item) == Some(true);
         panics.catch(|| {
-            set_up(item);
-            if !is_let_go(item) {
-                self.run(item, Step::Take);
+            if let Some(set_up) = set_up {
+                (set_up.run)(item);
+                if is_let_go(item) {
+                    return;
+                }
             }
+            self.run(item, Step::Take);
         });
         panics.catch(|| H::settle(item));
         !panics.has_caught() && !is_let_go(item)

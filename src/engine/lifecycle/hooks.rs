@@ -8,8 +8,20 @@ use crate::engine::util::ItemType;
 use crate::panics::Panics;
 use crate::stats::Recovered;
 
-/// Prepares an item before its take hook. If there is no such hook, the caller runs it afterwards.
-pub type SetUp<'a, H> = &'a mut dyn FnMut(&mut Item<H>);
+/// Prepares the item of a take, before its take hook.
+pub struct SetUp<'a, H: Home> {
+    pub run: &'a mut dyn FnMut(&mut Item<H>),
+    pub runs: Runs,
+}
+
+/// Whether a set-up can run on the next item too, if a take hook discards the first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Runs {
+    /// The take panics then.
+    Once,
+    /// The take goes on.
+    OnEachItem,
+}
 
 /// A moment at which a pool runs a hook.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +69,12 @@ pub trait Hooks<H: Home>: Downcast {
     fn screen(&self, item: &mut H::Item, panics: &mut Panics) -> Verdict;
 
     /// Runs `set_up` and the take hook on an item in use, and tells whether it can be handed out.
-    fn on_take(&self, item: &mut H::Item, set_up: SetUp<'_, H>, panics: &mut Panics) -> bool;
+    fn on_take(
+        &self,
+        item: &mut H::Item,
+        set_up: Option<&mut SetUp<'_, H>>,
+        panics: &mut Panics,
+    ) -> bool;
 
     /// Runs the recover hook, and then the checks, unless the item's pool is removed.
     fn on_recover(&self, item: &mut H::Item, is_removed: bool, panics: &mut Panics) -> Verdict;

@@ -59,12 +59,12 @@ pub trait Precompiled: Marked {
 
     fn pop_by_sign(sign: &str, item_type: ItemType) -> Popped<Self>;
 
-    fn hand_out(found: Found<Self>, set_up: SetUp<'_, Self>) -> Option<InUse<Self>>;
+    fn hand_out(found: Found<Self>, set_up: Option<&mut SetUp<'_, Self>>) -> Option<InUse<Self>>;
 
     fn take(
         key: &Key<'_, Self>,
         make: Make<'_, Self>,
-        set_up: SetUp<'_, Self>,
+        set_up: Option<&mut SetUp<'_, Self>>,
         caller: Caller,
     ) -> Option<InUse<Self>>;
 
@@ -98,17 +98,20 @@ macro_rules! precompile {
 
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 fn pop_by_sign(sign: &str, item_type: ItemType) -> Popped<Self> {
-                    take::pop(&BySign(sign), item_type, &mut |_| ())
+                    take::pop(&BySign(sign), item_type, None)
                 }
 
-                fn hand_out(found: Found<Self>, set_up: SetUp<'_, Self>) -> Option<InUse<Self>> {
+                fn hand_out(
+                    found: Found<Self>,
+                    set_up: Option<&mut SetUp<'_, Self>>,
+                ) -> Option<InUse<Self>> {
                     take::hand_out(found, set_up)
                 }
 
                 fn take(
                     key: &Key<'_, Self>,
                     make: Make<'_, Self>,
-                    set_up: SetUp<'_, Self>,
+                    set_up: Option<&mut SetUp<'_, Self>>,
                     caller: Caller,
                 ) -> Option<InUse<Self>> {
                     take::take(key, make, set_up, caller)

@@ -18,7 +18,7 @@ mod upcasts;
 pub use addresses::{ByClass, ByKnownSign, BySign};
 pub use destroy::{Evicted, destroy};
 pub use erased_pool::ErasedPool;
-pub use hooks::{Hooks, Judge, SetUp, Step, Verdict};
+pub use hooks::{Hooks, Judge, Runs, SetUp, Step, Verdict};
 pub(crate) use kind::precompile;
 pub use kind::{Destination, Found, ItemKind, Make, Popped, Precompiled};
 pub use marked::{InUse, Life, Marked};

@@ -2,7 +2,7 @@
 //! are hooks to run.
 
 use super::destroy::{abandon, destroy};
-use super::hooks::{Hooks, SetUp, Verdict};
+use super::hooks::{Hooks, Runs, SetUp, Verdict};
 use super::kind::{Found, ItemKind, Make, Popped};
 use super::marked::InUse;
 use super::traits::{self, is_trait};
@@ -14,13 +14,13 @@ use crate::panics::Panics;
 /// Takes the newest item of the pool that the address's hint names, or does nothing. It only saves time:
 /// `take` would give the same answer.
 ///
-/// If there is no hook to run, the caller begins the item's life. It knows the item's type, and so needs
-/// no virtual call for that.
+/// If there is no hook to run, the caller begins the item's life and sets it up. It knows the item's type,
+/// and so needs no virtual call for that.
 #[inline(always)]
 pub fn pop<H: ItemKind>(
     address: &impl Address<H>,
     item_type: ItemType,
-    set_up: SetUp<'_, H>,
+    set_up: Option<&mut SetUp<'_, H>>,
 ) -> Popped<H> {
     let (tag, is_trait) = (item_type.tag(), is_trait::<H>(item_type));
     let hint = if IS_TRACKING { None } else { address.hint(tag) };
@@ -51,11 +51,11 @@ pub fn pop<H: ItemKind>(
 pub fn take<H: ItemKind>(
     key: &Key<'_, H>,
     make: Make<'_, H>,
-    set_up: SetUp<'_, H>,
+    mut set_up: Option<&mut SetUp<'_, H>>,
     caller: Caller,
 ) -> Option<InUse<H>> {
     while let Some(found) = find(key, caller) {
-        if let Some(item) = H::hand_out(found, set_up) {
+        if let Some(item) = H::hand_out(found, set_up.as_deref_mut()) {
             return Some(item);
         }
     }
@@ -117,7 +117,10 @@ fn find_in<H: ItemKind>(
 /// Puts an item in use, with `keep_if` before and the take hook after. It gives `None` if the take must
 /// look for another.
 #[inline]
-pub fn hand_out<H: ItemKind>(found: Found<H>, set_up: SetUp<'_, H>) -> Option<InUse<H>> {
+pub fn hand_out<H: ItemKind>(
+    found: Found<H>,
+    set_up: Option<&mut SetUp<'_, H>>,
+) -> Option<InUse<H>> {
     let Found { ticketed: Ticketed { ticket, mut item }, loan, has_set_peak } = found;
     if !H::is_ready(&item) {
         put_back(Ticketed { ticket, item });
@@ -160,22 +163,39 @@ fn turn_away<H: ItemKind>(found: Found<H>, verdict: Verdict, mut panics: Panics)
     panics.resume();
 }
 
-/// Begins an item's life, and runs the take hook. It gives `None` if that discarded the item.
+/// Begins an item's life, sets it up, and runs the take hook. It gives `None` if that discarded the item.
+///
+/// # Panics
+///
+/// If the take cannot go on then, since no other item could be set up.
 #[inline]
 fn begin<H: ItemKind>(
     Ticketed { ticket, mut item }: Ticketed<H>,
     loan: Option<H::Rules>,
-    set_up: SetUp<'_, H>,
+    set_up: Option<&mut SetUp<'_, H>>,
 ) -> Option<InUse<H>> {
-    let (receipt, mut panics) = (H::begin(&item, ticket), Panics::default());
-    let rules = loan.as_ref().filter(|rules| rules.duties.has_take_hook);
-    if rules.is_none_or(|rules| rules.hooks.on_take(&mut item, set_up, &mut panics)) {
+    let receipt = H::begin(&item, ticket);
+    let Some(rules) = loan.as_ref().filter(|rules| rules.duties.has_take_hook) else {
+        if let Some(set_up) = set_up {
+            (set_up.run)(&mut item);
+            H::settle(&item);
+        }
+        return Some(InUse { receipt, item, loan });
+    };
+    let (is_spent, mut panics) =
+        (set_up.as_ref().is_some_and(|it| it.runs == Runs::Once), Panics::default());
+    if rules.hooks.on_take(&mut item, set_up, &mut panics) {
         // It has caught nothing. Saying so spares the code that would drop a panic.
         std::mem::forget(panics);
         return Some(InUse { receipt, item, loan });
     }
     panics.catch(|| abandon(InUse::<H> { receipt, item, loan }, Departure::Dropped));
     panics.resume();
+    assert!(
+        !is_spent,
+        "the take hook discarded the item that had just been set up, and the set-up cannot run again. \
+         Refuse broken items with keep_if, which is asked before the set-up"
+    );
     None
 }
 
@@ -190,7 +210,7 @@ pub fn admit<H: ItemKind>(
     key: &Key<'_, H>,
     item: H::Item,
     maker: Option<&mut Hold<H>>,
-    set_up: SetUp<'_, H>,
+    set_up: Option<&mut SetUp<'_, H>>,
     caller: Caller,
 ) -> InUse<H> {
     H::reclaim(&item);

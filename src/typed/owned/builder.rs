@@ -151,7 +151,7 @@ impl<T: Send + 'static> PoolBuilder<T> {
     }
 
     fn on(self, step: Step, hook: impl Fn(&mut T) + Send + Sync + 'static) -> Self {
-        let erased = Arc::new(move |item: &mut _| Pooled::edit_erased(item, &hook));
+        let erased = Arc::new(move |item: &mut _| _ = Pooled::edit_erased(item, &hook));
         self.with(Rule::Hook(step, erased as _))
     }
 

@@ -77,8 +77,9 @@ impl<T: ?Sized + SharedType> PoolBuilder<T> {
 
     /// Runs once per take, for a new item too, and not when pre-warming.
     ///
-    /// If it [discards](Shared::discard) the item, the take goes on to the next. The take panics if that
-    /// was the factory's new item.
+    /// If it [discards](Shared::discard) the item, the take goes on to the next. The take panics instead if
+    /// that was the factory's new item, or had used up a set-up such as [`get_with`](Pool::get_with)'s.
+    /// [`keep_if`](Self::keep_if) is the better place to refuse an item.
     pub fn on_take(self, hook: impl Fn(&mut T) + 'static) -> Self {
         self.on(Step::Take, hook)
     }
@@ -121,7 +122,7 @@ impl<T: ?Sized + SharedType> PoolBuilder<T> {
     }
 
     fn on(self, step: Step, hook: impl Fn(&mut T) + 'static) -> Self {
-        let erased = Rc::new(move |item: &mut _| Shared::edit_erased(item, &hook));
+        let erased = Rc::new(move |item: &mut _| _ = Shared::edit_erased(item, &hook));
         self.with(Rule::Hook(step, erased as _))
     }
 

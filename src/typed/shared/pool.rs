@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::engine::hooks::Config;
+use crate::engine::lifecycle::Runs;
 use crate::engine::local::{Local, clock};
 use crate::item::{Item, Recoverable, Shared, SharedType, ignore_in};
 use crate::stats::{Recovered, Stats};
@@ -46,13 +47,17 @@ impl<T: ?Sized + SharedType> Pool<T> {
         shell::take_idle_from(&self.config)
     }
 
-    /// As [`get`](Self::get), with `place` run before the take hook. It runs once, so if that hook
-    /// discards the item, the next one comes as it is.
+    /// As [`get`](Self::get), with `place` run before the take hook.
+    ///
+    /// # Panics
+    ///
+    /// If that hook discards the item, since `place` cannot run on another. Refuse broken items with
+    /// [`keep_if`](super::PoolBuilder::keep_if), which is asked first.
     #[must_use = "dropping an item destroys it"]
     #[inline]
     #[cfg_attr(feature = "track-sites", track_caller)]
     pub fn get_with(&self, place: impl FnOnce(&mut T)) -> Shared<T> {
-        shell::take_from(&self.config, place)
+        shell::take_from(&self.config, shell::once(place), Runs::Once)
     }
 
     /// Appends `count` items to `out`.

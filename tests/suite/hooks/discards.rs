@@ -61,12 +61,7 @@ fn a_node_that_discards_itself_in_a_visit_or_a_check_is_destroyed() {
 #[test]
 fn a_take_goes_on_past_the_nodes_that_its_hook_discards() {
     type Take = fn(&Pool<Node>) -> Option<Shared<Node>>;
-    let takes: [Take; 4] = [
-        |pool| Some(pool.get()),
-        |pool| Some(pool.get_with(|_| ())),
-        Pool::get_idle,
-        |pool| get_item(pool.sign()),
-    ];
+    let takes: [Take; 3] = [|pool| Some(pool.get()), Pool::get_idle, |pool| get_item(pool.sign())];
     for take in takes {
         let log = Log::default();
         let pool = nodes(&log).initial_size(3).on_take(|it| it.discard_if(it.number > 0)).build();
@@ -136,5 +131,50 @@ fn discarding_an_idle_node_changes_no_other_s_turn_to_be_trimmed() {
         log.take();
         view.trim_unused();
         assert_eq!((log.take().join(" "), pool.stats().peak_in_use), (trimmed.into(), 4));
+    }
+}
+
+/// Its take hook discards the newest two of three idle nodes.
+#[cfg(feature = "spawn")]
+fn two_broken(log: &Log) -> Pool<Node> {
+    nodes(log).initial_size(3).on_take(|it| it.discard_if(it.number % 10 > 0)).build()
+}
+
+#[cfg(feature = "spawn")]
+impl laya_pool::spawn::Place<usize> for Node {
+    fn place(&mut self, point: usize) {
+        self.number += point;
+    }
+}
+
+#[cfg(feature = "spawn")]
+#[test]
+fn a_spawn_point_places_the_next_node_if_the_take_hook_discards_one() {
+    use laya_pool::spawn::{MultiPool, Sequence, Spawner};
+    let log = Log::default();
+    let multi = || MultiPool::builder().with(two_broken(&log)).build(Sequence::new()).unwrap();
+    let mut direct = Spawner::new(two_broken(&log)).with_points([50], Sequence::new()).unwrap();
+    let mut nested = Spawner::new(multi()).with_points([50], Sequence::new()).unwrap();
+    let ids = [direct.spawn(), nested.spawn()];
+    let placed = [direct.get(ids[0]), nested.get(ids[1])].map(|it| it.unwrap().borrow().number);
+    assert_eq!((placed, multi().get().unwrap().borrow().number), ([50; 2], 0));
+    assert_eq!(log.take().join(" "), "52 51 52 51 2 1");
+}
+
+#[cfg(feature = "spawn")]
+#[test]
+fn a_take_whose_only_set_up_was_spent_on_a_discarded_node_panics_and_loses_nothing() {
+    use laya_pool::spawn::Spawner;
+    let takes: [fn(Pool<Node>); 3] = [
+        |pool| drop(pool.get_with(|node| node.number += 50)),
+        |pool| _ = Spawner::new(pool).spawn_with(|node| node.number += 50),
+        |pool| _ = Spawner::new(pool).spawn_at(50),
+    ];
+    for take in takes {
+        let log = Log::default();
+        let pool = two_broken(&log);
+        assert!(panic_of(|| take(pool.clone())).contains("keep_if"));
+        assert_eq!((log.take().join(" "), counts(pool.sign())), ("52".into(), (2, 0)));
+        assert_eq!((pool.stats().discarded, pool.stats().dropped), (1, 0));
     }
 }
