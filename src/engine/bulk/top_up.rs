@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::lifecycle::{BySign, Hooks, ItemKind, Verdict, destroy, is_trait, traits};
+use crate::engine::lifecycle::{
+    BySign, Hooks, ItemKind, Verdict, destroy, is_trait, signs, traits,
+};
 use crate::engine::registry::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::storage::{Load, Pool};
 use crate::engine::util::{ItemType, Mutex, span};
@@ -109,15 +111,14 @@ impl<H: ItemKind> TopUp<H> {
         may_register: bool,
         removals: &Removals,
     ) -> Option<Self> {
-        let (address, is_wanted) = (BySign(sign), |_| !removals.signs.lock().contains(sign));
+        let (address, is_wanted) = (BySign(sign), || !removals.signs.lock().contains(sign));
         let key = Key::<H>::new(&address, item_type);
         loop {
             let ptr = match may_register {
-                true => H::open(sign, item_type, &is_wanted)?,
-                false => {
-                    H::read(|it| it.find(sign, key.tag).filter(|_| is_wanted(true)).cloned())??
-                }
+                true => H::write(|it| is_wanted().then(|| H::open(it, sign, item_type)))??,
+                false => H::read(|it| it.find(sign, key.tag).filter(|_| is_wanted()).cloned())??,
             };
+            signs::claim_early_misses(sign);
             let mut pool = H::lock(&ptr);
             if key.matches(pool.label()) {
                 let hold = Hold::new(&ptr, &mut pool);

@@ -8,7 +8,7 @@ use super::install::install;
 use super::settings::{Rule, Setting, cap_in, initial_size_in, merge};
 use crate::engine::bulk::{Goal, clear, look, top_up};
 use crate::engine::lifecycle::{
-    BySign, Destination, InUse, SetUp, addresses, recover, signs, take,
+    BySign, Destination, InUse, SetUp, addresses, knows, recover, take,
 };
 use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want};
 use crate::engine::storage::Label;
@@ -79,7 +79,7 @@ fn unused_sign(label: &str) -> Arc<str> {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     loop {
         let sign = format!("{label} (private {})", NEXT.fetch_add(1, Relaxed));
-        if !signs::knows(&sign) {
+        if !knows(&sign) {
             return sign.into();
         }
     }

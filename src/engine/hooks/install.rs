@@ -26,9 +26,13 @@ pub fn install<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
 
 /// Makes the settings of a trait apply to all of its classes under the sign, and any type keep its cap.
 pub fn spread<H: Hooked>(ptr: &H::Ptr, panics: &mut Panics) {
-    let classes: Vec<_> = traits::members(&H::lock(ptr)).cloned().collect();
-    classes.iter().for_each(|class| renew_hooks::<H>(class, &[], panics));
+    renew_classes::<H>(ptr, panics);
     apply_cap::<H>(ptr, panics);
+}
+
+pub fn renew_classes<H: Hooked>(of_trait: &H::Ptr, panics: &mut Panics) {
+    let classes: Vec<_> = traits::members(&H::lock(of_trait)).cloned().collect();
+    classes.iter().for_each(|class| renew_hooks::<H>(class, &[], panics));
 }
 
 /// Destroys the newest idle items of a class or a trait, as far as they are over its cap.
@@ -52,7 +56,8 @@ fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
     }
     let (mut settings, mut capped_traits) = (merge(&own_settings(&pool), new), Vec::new());
     pool.books.initial_size = initial_size_in(&settings);
-    let (of_traits, mut cap_of_traits) = (traits::of_class(&pool), usize::MAX);
+    let (of_traits, mut cap_of_traits) =
+        (Vec::from_iter(traits::of_class(&pool).cloned()), usize::MAX);
     if !of_traits.is_empty() {
         // Counting a trait's classes locks this one too. They are all on one thread.
         drop(pool);

@@ -100,6 +100,10 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
         self.capped_traits.iter().for_each(|it| install::apply_cap::<H>(it, panics));
     }
 
+    fn inherit(&self, of_trait: &H::Ptr) {
+        install::renew_classes::<H>(of_trait, &mut Panics::default());
+    }
+
     fn spread(&self, of_trait: &H::Ptr, panics: &mut Panics) {
         install::spread::<H>(of_trait, panics);
     }

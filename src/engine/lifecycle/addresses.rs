@@ -2,8 +2,8 @@
 
 use super::class_names;
 use super::kind::ItemKind;
-use super::signs;
-use crate::engine::registry::{Address, Key};
+use super::{kinds, signs};
+use crate::engine::registry::{Address, Key, Table};
 use crate::engine::storage::Label;
 use crate::engine::util::{ItemType, TypeTag, text};
 
@@ -38,7 +38,11 @@ impl<H: ItemKind> Address<H> for BySign<'_> {
     }
 
     fn look_up(&self, item_type: ItemType) -> Option<H::Ptr> {
-        find::<H>(self.0, item_type).or_else(|| H::open(self.0, item_type, &|_| true))
+        find::<H>(self.0, item_type).or_else(|| {
+            let pool = H::write(|table| H::open(table, self.0, item_type));
+            signs::claim_early_misses(self.0);
+            pool
+        })
     }
 }
 
@@ -59,13 +63,16 @@ impl<H: ItemKind> Address<H> for ByKnownSign<'_> {
     fn look_up(&self, item_type: ItemType) -> Option<H::Ptr> {
         find::<H>(self.0, item_type).or_else(|| {
             let (mut is_known, mut has_other_kind) = (false, false);
-            signs::each_pool(Some(self.0), |pool| {
+            kinds::each_pool(Some(self.0), |pool| {
                 is_known = true;
                 has_other_kind |= pool.is_shared() != H::IS_SHARED;
             });
             // Asked again under the lock, or a take could bring back a sign that was just removed.
-            let may_open = |is_still_known| is_still_known || has_other_kind;
-            is_known.then(|| H::open(self.0, item_type, &may_open))?
+            let open = |table: &mut Table<H::Ptr>| {
+                let is_still_known = has_other_kind || !table.of(self.0).is_empty();
+                is_still_known.then(|| H::open(table, self.0, item_type))
+            };
+            is_known.then(|| H::write(open))??
         })
     }
 

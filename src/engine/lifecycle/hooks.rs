@@ -104,6 +104,9 @@ pub trait Hooks<H: Home>: Downcast {
     /// Destroys the newest idle items of each of the class's traits, as far as they are over its cap.
     fn apply_caps_of_traits(&self, panics: &mut Panics);
 
-    /// Given the pool of a trait that has these hooks, makes them apply to all of that trait's classes.
+    /// Given the pool of a trait that has these hooks, passes them on to the new, empty pool of a class.
+    fn inherit(&self, of_trait: &H::Ptr);
+
+    /// The same for a class that has just got the trait, and may have idle items. This runs user code.
     fn spread(&self, of_trait: &H::Ptr, panics: &mut Panics);
 }

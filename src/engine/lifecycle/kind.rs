@@ -3,7 +3,7 @@
 use super::hooks::{Hooks, SetUp};
 use super::marked::{InUse, Marked};
 use super::upcasts::Upcasts;
-use crate::engine::registry::{Home, Key, Ticket, Ticketed};
+use crate::engine::registry::{Home, Key, Table, Ticket, Ticketed};
 use crate::engine::storage::{Item, Label};
 use crate::engine::util::{Caller, ItemType};
 use crate::stats::Recovered;
@@ -55,7 +55,9 @@ pub enum Popped<H: Marked> {
 /// Rust compiles a generic function again in each crate that calls it, and one that a plain function
 /// wraps only here. That keeps a game's build quick. Each of these wraps its namesake in this layer.
 pub trait Precompiled: Marked {
-    fn open(sign: &str, item_type: ItemType, may_open: &dyn Fn(bool) -> bool) -> Option<Self::Ptr>;
+    fn enlist();
+
+    fn open(table: &mut Table<Self::Ptr>, sign: &str, item_type: ItemType) -> Self::Ptr;
 
     fn pop_by_sign(sign: &str, item_type: ItemType) -> Popped<Self>;
 
@@ -83,17 +85,23 @@ macro_rules! precompile {
     ($kind:ty) => {
         const _: () = {
             use $crate::engine::lifecycle::*;
-            use $crate::engine::registry::{Key, Ticket};
+            use $crate::engine::registry::{Key, Table, Ticket};
             use $crate::engine::util::{Caller, ItemType};
             use $crate::stats::Recovered;
 
             impl Precompiled for $kind {
+                /// The pointers that it keeps must lead into this crate, and not into a caller's library.
+                #[inline(never)]
+                fn enlist() {
+                    signs::enlist::<Self>();
+                }
+
                 fn open(
+                    table: &mut Table<Self::Ptr>,
                     sign: &str,
                     item_type: ItemType,
-                    may_open: &dyn Fn(bool) -> bool,
-                ) -> Option<Self::Ptr> {
-                    signs::open::<Self>(sign, item_type, may_open)
+                ) -> Self::Ptr {
+                    signs::open::<Self>(table, sign, item_type)
                 }
 
                 #[cfg_attr(not(debug_assertions), inline(always))]

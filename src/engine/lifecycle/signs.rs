@@ -1,59 +1,31 @@
-//! Registering and removing signs, and reaching the pools of both kinds.
-//!
-//! A kind enlists here when it is first used. So the calls that serve every sign name neither kind, and
-//! a program links no code for a kind of item that it never makes.
+//! Opening and closing the pools of a sign.
 
 use std::sync::Arc;
 
-use once_cell::race::OnceRef;
-
 use super::destroy::Evicted;
-use super::erased_pool::ErasedPool;
 use super::hooks::Hooks;
 use super::kind::ItemKind;
+use super::kinds::{self, AnyKind, Visitor, kinds};
 use super::traits;
-use crate::engine::registry::{EditMisses, Entered, Entry, Hold, Table};
+use crate::engine::registry::{Entered, Entry, Hold, Table};
 use crate::engine::storage::{Books, Label};
-use crate::engine::util::{ItemType, Name, Serial, TypeTag, global};
+use crate::engine::util::{ItemType, Name, Serial, TypeTag};
 use crate::panics::Panics;
 
-pub type Visitor<'a> = &'a mut dyn FnMut(&mut dyn ErasedPool);
-
-pub struct AnyKind {
-    each_pool: fn(Option<&str>, Visitor<'_>),
-    claim_early_misses: fn(&str),
-    pub has_item_at_hand: fn(&str) -> bool,
-    pub early_misses: fn(EditMisses<'_>),
-    pub remove: fn(&str, &mut Evicted),
-}
-
-// Owned items come first.
-global! { static KINDS: [OnceRef<'static, AnyKind>; 2] = [OnceRef::new(), OnceRef::new()]; }
-
-fn enlist<H: ItemKind>() {
-    KINDS[usize::from(H::IS_SHARED)].get_or_init(|| {
-        const {
-            &AnyKind {
-                each_pool: each_pool_of::<H>,
-                claim_early_misses: claim_if_any::<H>,
-                has_item_at_hand: has_item_at_hand::<H>,
-                early_misses: H::early_misses,
-                remove: remove::<H>,
-            }
+pub fn enlist<H: ItemKind>() {
+    let kind = const {
+        &AnyKind {
+            each_pool: each_pool::<H>,
+            has_item_at_hand: has_item_at_hand::<H>,
+            early_misses: H::early_misses,
+            claim_early_misses: claim_early_misses_of::<H>,
+            remove: remove::<H>,
         }
-    });
+    };
+    kinds::enlist(kind, H::IS_SHARED);
 }
 
-pub fn kinds() -> impl Iterator<Item = &'static AnyKind> {
-    KINDS.iter().filter_map(OnceRef::get)
-}
-
-/// Shows `visit` each pool of one sign, or of all signs. It runs under the table's and the pool's lock.
-pub fn each_pool(sign: Option<&str>, mut visit: impl FnMut(&mut dyn ErasedPool)) {
-    kinds().for_each(|kind| (kind.each_pool)(sign, &mut visit));
-}
-
-fn each_pool_of<H: ItemKind>(sign: Option<&str>, visit: Visitor<'_>) {
+fn each_pool<H: ItemKind>(sign: Option<&str>, visit: Visitor<'_>) {
     let mut show = |entry: &Entry<H::Ptr>| visit(&mut *H::lock(&entry.pool));
     H::read(|table| match sign {
         Some(sign) => table.of(sign).iter().for_each(&mut show),
@@ -69,71 +41,13 @@ fn has_item_at_hand<H: ItemKind>(sign: &str) -> bool {
     H::read(|table| table.of(sign).iter().any(has_item)) == Some(true)
 }
 
-pub fn knows(sign: &str) -> bool {
-    let mut is_known = false;
-    each_pool(Some(sign), |_| is_known = true);
-    is_known
-}
-
-/// Finds or makes the pool of a sign and a type, if `may_open` agrees. That is asked under the table's
-/// lock, and is told whether this kind has any pool under the sign.
-pub fn open<H: ItemKind>(
-    sign: &str,
-    item_type: ItemType,
-    may_open: &dyn Fn(bool) -> bool,
-) -> Option<H::Ptr> {
-    enlist::<H>();
-    let (pool, was_known, is_new) = H::write(|table| {
-        let was_known = !table.of(sign).is_empty();
-        let is_new = table.find(sign, item_type.tag()).is_none();
-        let pool = may_open(was_known).then(|| find_or_insert::<H>(table, sign, item_type))?;
-        claim::<H>(table, sign);
-        Some((pool, was_known, is_new))
-    })??;
-    if !was_known {
-        let other_kind = KINDS[usize::from(!H::IS_SHARED)].get();
-        other_kind.into_iter().for_each(|kind| (kind.claim_early_misses)(sign));
-    }
-    if H::IS_SHARED && is_new && !item_type.is_trait() {
-        spread_rules_of_traits::<H>(H::read(|table| table.of(sign).to_vec())?);
-    }
-    Some(pool)
-}
-
-/// Has each pool of a trait find its classes anew, after one of them has got a cast to it.
-pub fn renew_trait<H: ItemKind>(tag: TypeTag) {
-    let pools = H::read(|table| {
-        let pools: Vec<_> = table.all().filter(|entry| entry.tag == tag).cloned().collect();
-        let signs = pools.iter().filter_map(|entry| H::sign(&entry.pool));
-        signs.for_each(|sign| traits::link::<H>(table.of(&sign)));
-        pools
-    });
-    spread_rules_of_traits::<H>(pools.unwrap_or_default());
-}
-
-/// Has the traits among some pools apply their settings to their classes.
-fn spread_rules_of_traits<H: ItemKind>(pools: Vec<Entry<H::Ptr>>) {
-    Panics::defer(|panics| {
-        for entry in pools {
-            let pool = H::lock(&entry.pool);
-            let rules = pool.rules.clone().filter(|_| pool.books.item_type.is_trait());
-            drop(pool);
-            if let Some(rules) = rules {
-                rules.hooks.spread(&entry.pool, panics);
-            }
-        }
-    });
-}
-
-fn find_or_insert<H: ItemKind>(
-    table: &mut Table<H::Ptr>,
-    sign: &str,
-    item_type: ItemType,
-) -> H::Ptr {
+/// Finds or makes the pool of a sign and a type. It runs no user code.
+pub fn open<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str, item_type: ItemType) -> H::Ptr {
     let tag = item_type.tag();
     if let Some(pool) = table.find(sign, tag) {
         return pool.clone();
     }
+    H::enlist();
     let ptr = H::allocate();
     let (mut label, mut books) = (Label { tag, ..Label::blank() }, Books::new(item_type));
     if let Some(sibling) = table.of(sign).first().map(|entry| H::lock(&entry.pool)) {
@@ -151,8 +65,29 @@ fn find_or_insert<H: ItemKind>(
     drop(pool);
     if H::IS_SHARED {
         traits::link::<H>(table.of(sign));
+        let of_traits: Vec<_> = traits::of_class(&H::lock(&ptr)).cloned().collect();
+        for of_trait in &of_traits {
+            let rules = H::lock(of_trait).rules.clone();
+            rules.iter().for_each(|rules| rules.hooks.inherit(of_trait));
+        }
     }
     ptr
+}
+
+/// Has each pool of a trait find its classes anew, after one of them has got a cast to it.
+pub fn renew_trait<H: ItemKind>(tag: TypeTag) {
+    let pools = H::read(|table| {
+        let pools: Vec<_> = table.all().filter(|entry| entry.tag == tag).cloned().collect();
+        let signs = pools.iter().filter_map(|entry| H::sign(&entry.pool));
+        signs.for_each(|sign| traits::link::<H>(table.of(&sign)));
+        pools
+    });
+    Panics::defer(|panics| {
+        for entry in pools.into_iter().flatten() {
+            let rules = H::lock(&entry.pool).rules.clone();
+            rules.iter().for_each(|rules| rules.hooks.spread(&entry.pool, panics));
+        }
+    });
 }
 
 /// Keeps count of a miss under a sign that asking for must not register.
@@ -160,9 +95,9 @@ fn find_or_insert<H: ItemKind>(
 /// Ported code then makes an item by hand and recovers it. That registers the sign, and the misses move
 /// to its pools.
 pub fn note_early_miss<H: ItemKind>(sign: &str, item_type: ItemType) {
-    enlist::<H>();
+    H::enlist();
     H::early_misses(&mut |all| {
-        let known = all.notes(sign).find(|(other, _)| other.id() == item_type.id());
+        let known = all.notes(sign).find(|(other, _)| other.tag() == item_type.tag());
         match known {
             Some((_, misses)) => *misses += 1,
             None => all.add(sign, (item_type, 1)),
@@ -170,19 +105,22 @@ pub fn note_early_miss<H: ItemKind>(sign: &str, item_type: ItemType) {
     });
 }
 
-fn claim<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str) {
-    let mut early = Vec::new();
-    H::early_misses(&mut |all| early = all.remove(sign));
-    for (item_type, misses) in early {
-        H::lock(&find_or_insert::<H>(table, sign, item_type)).books.history.misses += misses;
-    }
+/// Moves the early misses of a sign that has just been registered to its pools, for both kinds.
+pub fn claim_early_misses(sign: &str) {
+    kinds().for_each(|kind| (kind.claim_early_misses)(sign));
 }
 
-fn claim_if_any<H: ItemKind>(sign: &str) {
-    let mut has_any = false;
-    H::early_misses(&mut |all| has_any = all.notes(sign).next().is_some());
-    if has_any {
-        H::write(|table| claim::<H>(table, sign));
+fn claim_early_misses_of<H: ItemKind>(sign: &str) {
+    let mut early = Vec::new();
+    H::early_misses(&mut |all| early.extend(all.notes(sign).map(|note| *note)));
+    if !early.is_empty() {
+        // A removal forgets the misses under the table's lock, so they are taken under it too.
+        H::write(|table| {
+            H::early_misses(&mut |all| early = all.remove(sign));
+            for &(item_type, misses) in &early {
+                H::lock(&open::<H>(table, sign, item_type)).books.history.misses += misses;
+            }
+        });
     }
 }
 
@@ -203,6 +141,6 @@ pub fn close<H: ItemKind>(ptr: &H::Ptr, into: &mut Evicted) {
     *pool.label_mut() = Label::blank();
     pool.stack.set_rules(None);
     pool.rules.iter().for_each(|rules| rules.outdate());
-    // A class's hooks point to its traits' pools, so this list would close a circle.
-    pool.classes = Vec::new();
+    // Classes and traits point to each other.
+    pool.relatives = Vec::new();
 }

@@ -4,7 +4,7 @@
 //! it has the trait's. Each function also serves the pool of a class, which has no classes of its own.
 
 use super::kind::ItemKind;
-use crate::engine::registry::{Entry, Table};
+use crate::engine::registry::Entry;
 use crate::engine::storage::Pool;
 use crate::engine::util::ItemType;
 
@@ -16,14 +16,21 @@ pub fn is_trait<H: ItemKind>(item_type: ItemType) -> bool {
 
 /// The pools of the sign's classes that can be seen as the trait of `pool`.
 pub fn members<H: ItemKind>(pool: &Pool<H>) -> impl Iterator<Item = &H::Ptr> {
-    if H::IS_SHARED { pool.classes.iter() } else { [].iter() }
+    if H::IS_SHARED && pool.books.item_type.is_trait() { pool.relatives.iter() } else { [].iter() }
 }
 
-/// Finds anew the members of each trait among the pools of one sign.
+/// The pools of the traits that the class of `pool` has, under the same sign.
+pub fn of_class<H: ItemKind>(pool: &Pool<H>) -> impl Iterator<Item = &H::Ptr> {
+    if H::IS_SHARED && !pool.books.item_type.is_trait() { pool.relatives.iter() } else { [].iter() }
+}
+
+/// Finds anew the relatives of each of one sign's pools.
 pub fn link<H: ItemKind>(entries: &[Entry<H::Ptr>]) {
-    for of_trait in entries {
-        let classes = entries.iter().filter(|class| H::has_cast(class.tag, of_trait.tag));
-        H::lock(&of_trait.pool).classes = classes.map(|class| class.pool.clone()).collect();
+    for one in entries {
+        let relatives = entries
+            .iter()
+            .filter(|it| H::has_cast(it.tag, one.tag) || H::has_cast(one.tag, it.tag));
+        H::lock(&one.pool).relatives = relatives.map(|it| it.pool.clone()).collect();
     }
 }
 
@@ -66,18 +73,8 @@ pub fn count_as_needed<H: ItemKind>(pool: &mut Pool<H>, count: usize) {
     });
 }
 
-/// Returns the pools of the traits that the class of `pool` has, under the same sign.
-pub fn of_class<H: ItemKind>(pool: &Pool<H>) -> Vec<H::Ptr> {
-    let label = pool.label();
-    let is_trait = |entry: &&Entry<H::Ptr>| H::has_cast(label.tag, entry.tag);
-    let list = |table: &Table<H::Ptr>| {
-        table.of(&label.name.sign).iter().filter(is_trait).map(|entry| entry.pool.clone()).collect()
-    };
-    H::IS_SHARED.then(|| H::read(list)).flatten().unwrap_or_default()
-}
-
 /// Counts the misses under a pool's sign that one of its items could have answered.
 pub fn misses<H: ItemKind>(pool: &Pool<H>) -> u64 {
     let of_trait = |of_trait: &H::Ptr| H::lock(of_trait).books.history.misses;
-    pool.books.history.misses + of_class(pool).iter().map(of_trait).sum::<u64>()
+    pool.books.history.misses + of_class(pool).map(of_trait).sum::<u64>()
 }

@@ -233,7 +233,7 @@ impl Upcasts for Local {
 
     #[inline(always)]
     fn newest_class(of_trait: &Ptr, is_ready: fn(&Self::Item) -> bool) -> Option<Ptr> {
-        match &of_trait.borrow().classes[..] {
+        match &of_trait.borrow().relatives[..] {
             [only] => Some(Rc::clone(only)),
             classes => newest_of(classes, is_ready),
         }

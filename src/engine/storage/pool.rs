@@ -31,8 +31,8 @@ pub enum Departure {
 pub struct Pool<K: Kind> {
     pub stack: Stack<K>,
     pub class: K::Class,
-    /// For a trait, the pools of the classes under the same sign that can be seen as it.
-    pub classes: Vec<K::Ptr>,
+    /// Under the same sign, a trait's pool has those of its classes here, and a class's those of its traits.
+    pub relatives: Vec<K::Ptr>,
     /// They stay after a removal, for the items that are still in use.
     pub rules: Option<K::Rules>,
     /// Set when the label, the rules or the storage have changed, for whoever keeps copies of them.
@@ -47,7 +47,7 @@ impl<K: Kind> Pool<K> {
         Self {
             stack: Stack::new(),
             class: K::Class::default(),
-            classes: Vec::new(),
+            relatives: Vec::new(),
             rules: None,
             is_reshaped: true,
             books,
