@@ -175,6 +175,9 @@ pub fn reset_stats() {
 /// then discards them, after the recover and destroy hooks that the sign had. [`recover`] adopts
 /// them. A pre-warm that is under way ends.
 ///
+/// From then on, this thread remembers the [upcasts](crate::upcast) of a class only while that class has an
+/// item or a pool. So nothing is left that points into a library which a game unloads.
+///
 /// ```
 /// use laya_pool::{prewarm, remove_by_sign, signs};
 ///
@@ -183,7 +186,7 @@ pub fn reset_stats() {
 /// assert!(signs().is_empty());
 /// ```
 pub fn remove_by_sign(sign: impl AsRef<str>) -> usize {
-    clear::remove(sign.as_ref())
+    clear::remove_and_release(sign.as_ref())
 }
 
 /// The counts of `sign`, summed over its types. All are zero for an unknown sign.

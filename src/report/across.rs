@@ -23,7 +23,7 @@ pub(super) fn revise(remarks: &mut Vec<Remark>, signs: &[(&str, Vec<Survey>)]) {
     for (sign, all) in signs {
         for one in all {
             by_type
-                .entry((one.item_type.id(), one.is_shared))
+                .entry((one.item_type.tag(), one.is_shared))
                 .or_default()
                 .push(Use { sign, survey: one });
         }

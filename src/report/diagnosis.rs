@@ -208,9 +208,10 @@ impl Survey {
     /// A sentence on where the items were taken, or nothing without the feature `track-sites`.
     fn taken_at(&self, count: fn(&Site) -> u64) -> String {
         let mut sites: Vec<_> = self.sites.iter().filter(|site| count(site) > 0).collect();
-        sites.sort_unstable_by_key(|site| (std::cmp::Reverse(count(site)), site.at));
-        let describe =
-            |site: &Site| format!("{}:{} ({})", site.at.file(), site.at.line(), count(site));
+        sites.sort_unstable_by_key(|&site| {
+            (std::cmp::Reverse(count(site)), &site.file, site.line, site.column)
+        });
+        let describe = |site: &Site| format!("{}:{} ({})", site.file, site.line, count(site));
         let sites: Vec<_> = sites.into_iter().map(describe).collect();
         if sites.is_empty() { String::new() } else { format!(" Taken at {}.", sites.join(", ")) }
     }

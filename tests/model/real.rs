@@ -202,6 +202,8 @@ pub struct Real {
     builds: usize,
     held: Vec<Held>,
     stale_leases: Vec<StaleRecover>,
+    /// An item of each class that no call reaches. Without them, a removal would forget the upcasts.
+    _bystanders: Option<(Shared<Value<false>>, Shared<Value<true>>)>,
 }
 
 impl Real {
@@ -212,7 +214,9 @@ impl Real {
             register_class::<Value<false>>(name(CLASS_SIGN));
             register_class::<Value<true>>(name(CLASS_SIGN));
         }
-        Self::default()
+        let mut real = Self::default();
+        real._bystanders = Some((Shared::new(Value(0)), Shared::new(Value(0))));
+        real
     }
 
     fn hold(&mut self, items: impl IntoIterator<Item: Face>) -> Answer {

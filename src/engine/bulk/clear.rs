@@ -86,6 +86,12 @@ pub fn remove(sign: &str) -> usize {
     evicted.finish()
 }
 
+/// The same for a caller that may go on to unload a library, whose classes need not have had a pool.
+pub fn remove_and_release(sign: &str) -> usize {
+    kinds().for_each(|kind| (kind.release_classes)());
+    remove(sign)
+}
+
 pub fn clear_all() -> usize {
     sweep(|each_pool, panics| {
         let mut evicted = Evicted::default();

@@ -6,12 +6,12 @@ use super::look::stats_of_pool;
 use super::warmers;
 use crate::engine::lifecycle::{ErasedPool, each_pool};
 use crate::engine::storage::{History, Spread};
-use crate::engine::util::{ItemType, Site};
+use crate::engine::util::{LastingType, Site};
 use crate::stats::Stats;
 
 /// All that is known of how one type was used under a sign.
 pub struct Survey {
-    pub item_type: ItemType,
+    pub item_type: LastingType,
     pub is_shared: bool,
     pub is_weighed: bool,
     pub has_keep_if: bool,

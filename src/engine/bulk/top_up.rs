@@ -76,7 +76,7 @@ pub fn check(sign: &str, count: usize, cap: impl FnOnce() -> usize) {
 /// within one slice, and must not bring these back when it gets to them.
 pub struct Removals {
     signs: Arc<Mutex<HashSet<Box<str>, ahash::RandomState>>>,
-    _watcher: Arc<Watcher>,
+    watcher: Arc<Watcher>,
 }
 
 // No user code runs under its lock.
@@ -85,11 +85,19 @@ impl std::panic::RefUnwindSafe for Removals {}
 
 impl Removals {
     pub fn from_now<H: ItemKind>() -> Self {
+        let removals = Self::new();
+        H::write(|table| table.watch(&removals.watcher));
+        removals
+    }
+
+    /// A table points to the watcher even after its end, so that must be compiled in this crate, and not in
+    /// a library that may be unloaded.
+    #[inline(never)]
+    fn new() -> Self {
         let signs = Arc::new(Mutex::new(HashSet::with_hasher(HASHER)));
         let heard = Arc::clone(&signs);
         let watcher: Arc<Watcher> = Arc::new(move |sign| _ = heard.lock().insert(sign.into()));
-        H::write(|table| table.watch(&watcher));
-        Self { signs, _watcher: watcher }
+        Self { signs, watcher }
     }
 }
 

@@ -5,7 +5,7 @@ use super::kind::ItemKind;
 use super::{kinds, signs};
 use crate::engine::registry::{Address, Key, Table};
 use crate::engine::storage::Label;
-use crate::engine::util::{ItemType, TypeTag, text};
+use crate::engine::util::{ItemType, LastingType, TypeTag, text};
 
 /// Returns the thread's hint for a sign with this hash, or else asks the table.
 ///
@@ -100,7 +100,7 @@ impl<H: ItemKind> Address<H> for ByClass {
         // The version is read before the name. If the class is renamed in between, the pool gets the
         // outdated version, and is looked up again.
         let version = class_names::version();
-        class_names::with_sign(class, |sign| {
+        class_names::with_sign(LastingType::of(class), |sign| {
             Key::<H>::new(&BySign(sign), class).with_pool(|ptr, pool| {
                 if pool.label().class_names < version {
                     pool.label_mut().class_names = version;

@@ -1,12 +1,11 @@
 //! The sign that each class has as its own.
 
-use std::any::TypeId;
 use std::sync::Arc;
 
-use crate::engine::util::{AtomicSerial, ItemType, RwLock, Serial, global};
+use crate::engine::util::{AtomicSerial, ItemType, LastingType, RwLock, Serial, TypeTag, global};
 
 // A list will do, since a thread keeps a hint of each class's pool.
-global! { static NAMES: RwLock<Vec<(TypeId, Arc<str>)>> = RwLock::new(Vec::new()); }
+global! { static NAMES: RwLock<Vec<(TypeTag, Arc<str>)>> = RwLock::new(Vec::new()); }
 
 /// A class's own pool is marked with this, so changing it outdates the marks on all threads.
 static VERSION: AtomicSerial = AtomicSerial::new(Serial::FIRST);
@@ -18,15 +17,15 @@ pub fn version() -> Option<Serial> {
 
 pub fn register(class: ItemType, sign: &str) {
     let mut names = NAMES.write();
-    if !names.iter().any(|(id, name)| *id == class.id() && **name == *sign) {
-        names.retain(|(id, _)| *id != class.id());
-        names.push((class.id(), sign.into()));
+    if !names.iter().any(|(tag, name)| *tag == class.tag() && **name == *sign) {
+        names.retain(|(tag, _)| *tag != class.tag());
+        names.push((class.tag(), sign.into()));
         VERSION.set(Some(Serial::next()));
     }
 }
 
-pub fn with_sign<R>(class: ItemType, look: impl FnOnce(&str) -> R) -> R {
-    let wanted = class.id();
-    let name = NAMES.read().iter().find(|(id, _)| *id == wanted).map(|(_, name)| name.clone());
+pub fn with_sign<R>(class: LastingType, look: impl FnOnce(&str) -> R) -> R {
+    let wanted = class.tag();
+    let name = NAMES.read().iter().find(|(tag, _)| *tag == wanted).map(|(_, name)| name.clone());
     look(name.as_deref().unwrap_or(class.name()))
 }

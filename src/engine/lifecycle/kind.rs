@@ -86,7 +86,7 @@ macro_rules! precompile {
         const _: () = {
             use $crate::engine::lifecycle::*;
             use $crate::engine::registry::{Key, Table, Ticket};
-            use $crate::engine::util::{Caller, ItemType};
+            use $crate::engine::util::{Caller, ItemType, LastingType};
             use $crate::stats::Recovered;
 
             impl Precompiled for $kind {
@@ -101,7 +101,7 @@ macro_rules! precompile {
                     sign: &str,
                     item_type: ItemType,
                 ) -> Self::Ptr {
-                    signs::open::<Self>(table, sign, item_type)
+                    signs::open::<Self>(table, sign, LastingType::of(item_type))
                 }
 
                 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -18,6 +18,7 @@ pub struct AnyKind {
     pub early_misses: fn(EditMisses<'_>),
     pub claim_early_misses: fn(&str),
     pub remove: fn(&str, &mut Evicted),
+    pub release_classes: fn(),
 }
 
 // Owned items come first.

@@ -9,7 +9,7 @@ use super::kinds::{self, AnyKind, Visitor, kinds};
 use super::traits;
 use crate::engine::registry::{Entered, Entry, Hold, Table};
 use crate::engine::storage::{Books, Label};
-use crate::engine::util::{ItemType, Name, Serial, TypeTag};
+use crate::engine::util::{ItemType, LastingType, Name, Serial, TypeTag};
 use crate::panics::Panics;
 
 pub fn enlist<H: ItemKind>() {
@@ -20,6 +20,7 @@ pub fn enlist<H: ItemKind>() {
             early_misses: H::early_misses,
             claim_early_misses: claim_early_misses_of::<H>,
             remove: remove::<H>,
+            release_classes: || H::release_classes(None),
         }
     };
     kinds::enlist(kind, H::IS_SHARED);
@@ -42,7 +43,7 @@ fn has_item_at_hand<H: ItemKind>(sign: &str) -> bool {
 }
 
 /// Finds or makes the pool of a sign and a type. It runs no user code.
-pub fn open<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str, item_type: ItemType) -> H::Ptr {
+pub fn open<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str, item_type: LastingType) -> H::Ptr {
     let tag = item_type.tag();
     if let Some(pool) = table.find(sign, tag) {
         return pool.clone();
@@ -100,7 +101,7 @@ pub fn note_early_miss<H: ItemKind>(sign: &str, item_type: ItemType) {
         let known = all.notes(sign).find(|(other, _)| other.tag() == item_type.tag());
         match known {
             Some((_, misses)) => *misses += 1,
-            None => all.add(sign, (item_type, 1)),
+            None => all.add(sign, (LastingType::of(item_type), 1)),
         }
     });
 }
@@ -134,6 +135,7 @@ fn remove<H: ItemKind>(sign: &str, into: &mut Evicted) {
 /// Empties for good a pool that has left its table. It keeps its hooks for the items that are in use.
 pub fn close<H: ItemKind>(ptr: &H::Ptr, into: &mut Evicted) {
     let mut pool = H::lock(ptr);
+    H::release_classes(Some(pool.label().tag));
     let (hold, idle, mut items) = (Hold::new(ptr, &mut pool), pool.idle(), Vec::new());
     pool.take_out(0..idle, &mut items);
     into.add(&pool, items, Some(hold));

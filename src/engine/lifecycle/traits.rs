@@ -47,7 +47,7 @@ pub fn split_at_newest<H: ItemKind>(
     count: usize,
     mut job: impl FnMut(&mut Pool<H>, usize),
 ) {
-    if !is_trait::<H>(pool.books.item_type) {
+    if !(H::IS_SHARED && pool.books.item_type.is_trait()) {
         return job(pool, pool.idle().saturating_sub(count));
     }
     let older =

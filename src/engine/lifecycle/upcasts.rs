@@ -15,6 +15,9 @@ pub trait Upcasts: Home {
         Self::Class::default()
     }
 
+    /// Lets the record of one class, or of each, end with its last item and pool.
+    fn release_classes(_only: Option<TypeTag>) {}
+
     /// Tells whether this thread has upcast an item of the class to the trait.
     fn has_cast(_class: TypeTag, _of_trait: TypeTag) -> bool {
         false

@@ -5,7 +5,7 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use crate::engine::util::TypeTag;
 
@@ -22,28 +22,47 @@ struct Cast {
     next: Box<OnceCell<Cast>>,
 }
 
-/// A thread's records, sorted by tag.
-pub struct Classes(Vec<(TypeTag, Rc<ClassRecord>)>);
+/// A thread's records, sorted by tag. The items and the pools of a class keep its record alive.
+pub struct Classes(Vec<Entry>);
+
+struct Entry {
+    tag: TypeTag,
+    record: Weak<ClassRecord>,
+    /// Keeps the record even without those, until a removal. A cast points into the library that made it,
+    /// and a game may unload that after the removal.
+    keeper: Option<Rc<ClassRecord>>,
+}
 
 impl Classes {
     pub const fn new() -> Self {
         Self(Vec::new())
     }
 
+    fn place(&self, tag: TypeTag) -> Result<usize, usize> {
+        self.0.binary_search_by_key(&tag, |entry| entry.tag)
+    }
+
     pub fn find(&self, tag: TypeTag) -> Option<Rc<ClassRecord>> {
-        let at = self.0.binary_search_by_key(&tag, |(tag, _)| *tag).ok()?;
-        let (_, class) = &self.0[at];
-        Some(Rc::clone(class))
+        self.0[self.place(tag).ok()?].record.upgrade()
     }
 
     pub fn all(&self) -> Vec<Rc<ClassRecord>> {
-        self.0.iter().map(|(_, class)| Rc::clone(class)).collect()
+        self.0.iter().filter_map(|entry| entry.record.upgrade()).collect()
     }
 
     pub fn add(&mut self, class: &Rc<ClassRecord>) {
-        let tag = class.tag;
-        let at = self.0.partition_point(|(other, _)| *other < tag);
-        self.0.insert(at, (tag, Rc::clone(class)));
+        let entry =
+            Entry { tag: class.tag, record: Rc::downgrade(class), keeper: Some(Rc::clone(class)) };
+        match self.place(class.tag) {
+            Ok(at) => self.0[at] = entry,
+            Err(at) => self.0.insert(at, entry),
+        }
+    }
+
+    pub fn release(&mut self, only: Option<TypeTag>) {
+        for entry in self.0.iter_mut().filter(|entry| only.is_none_or(|tag| tag == entry.tag)) {
+            entry.keeper = None;
+        }
     }
 }
 

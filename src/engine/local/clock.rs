@@ -11,6 +11,7 @@ use super::marker::{AnyNode, Local, Marker, Ptr};
 use crate::engine::lifecycle::{Destination, destroy, recover};
 use crate::engine::registry::{Address, Key, Scheduled, Ticketed};
 use crate::engine::storage::{Departure, Pool};
+use crate::engine::util::span;
 use crate::panics::Panics;
 use crate::timers::Timers;
 
@@ -29,6 +30,7 @@ thread_local! {
 
 impl Drop for Clock {
     fn drop(&mut self) {
+        span::end_for_this_thread();
         // A panic that left a thread-local's destructor would abort the process, so none is resumed.
         let mut panics = Panics::default();
         for Delayed { item, to } in mem::replace(self.0.get_mut(), Timers::new()).into_payloads() {
@@ -45,6 +47,7 @@ impl Drop for Clock {
     }
 }
 
+/// Its callers must not be inlined into a game, for the same reason as the first use of the registry.
 fn with_timers<R>(job: impl FnOnce(&mut Timers<Delayed>) -> R) -> Option<R> {
     CLOCK.try_with(|clock| job(&mut clock.0.borrow_mut())).ok()
 }
@@ -78,6 +81,7 @@ pub fn cancel(marker: &Marker) -> bool {
     marker.is_observed.get() && stop_timer(marker)
 }
 
+#[inline(never)]
 fn stop_timer(marker: &Marker) -> bool {
     let timer = marker.extras().timer.take();
     let delayed = timer.and_then(|timer| with_timers(|timers| timers.cancel(timer))?);

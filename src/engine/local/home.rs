@@ -1,17 +1,18 @@
 //! The home of shared items: a table on each thread, and pools in `RefCell`s.
 
-use std::cell::{OnceCell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::ops::DerefMut;
 use std::rc::Rc;
+use std::thread::AccessError;
 
 use super::classes::{ClassRecord, Classes};
 use super::marker::{AnyNode, Local, Marker, Ptr, Settle};
-use crate::engine::lifecycle::{Evicted, Life, Marked, Upcasts, precompile, signs};
+use crate::engine::lifecycle::{Evicted, Life, Marked, Precompiled, Upcasts, precompile, signs};
 use crate::engine::registry::{
     EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
 };
 use crate::engine::storage::{Departure, Pool, Stack};
-use crate::engine::util::{Caller, ItemType, TypeTag};
+use crate::engine::util::{Caller, ItemType, TypeTag, span};
 use crate::panics::Panics;
 
 /// The parts share one thread-local, so that they end together. A pool must not outlive the records of
@@ -33,10 +34,29 @@ thread_local! {
             classes: RefCell::new(Classes::new()),
         }
     };
+    static IS_STARTED: Cell<bool> = const { Cell::new(false) };
+}
+
+#[inline]
+fn with_registry<R>(job: impl FnOnce(&Registry) -> R) -> Result<R, AccessError> {
+    /// The first use of a thread-local registers its destructor. If that use were compiled into a game's
+    /// plugin, so would the destructor be, and the plugin may be gone when the thread ends.
+    #[cold]
+    #[inline(never)]
+    fn start() {
+        _ = REGISTRY.try_with(|_| ());
+        _ = IS_STARTED.try_with(|is_started| is_started.set(true));
+        Local::enlist();
+    }
+    if IS_STARTED.try_with(Cell::get) != Ok(true) {
+        start();
+    }
+    REGISTRY.try_with(job)
 }
 
 impl Drop for Registry {
     fn drop(&mut self) {
+        span::end_for_this_thread();
         let mut evicted = Evicted::default();
         let table = self.table.get_mut();
         table.all().for_each(|entry| signs::close::<Local>(&entry.pool, &mut evicted));
@@ -56,17 +76,17 @@ impl ClassRecord {
     pub fn of(tag: TypeTag) -> Rc<Self> {
         Self::find(tag).unwrap_or_else(|| {
             let class = Rc::new(Self::new(tag));
-            _ = REGISTRY.try_with(|registry| registry.classes.borrow_mut().add(&class));
+            _ = with_registry(|registry| registry.classes.borrow_mut().add(&class));
             class
         })
     }
 
     pub fn find(tag: TypeTag) -> Option<Rc<Self>> {
-        REGISTRY.try_with(|registry| registry.classes.borrow().find(tag)).ok()?
+        with_registry(|registry| registry.classes.borrow().find(tag)).ok()?
     }
 
     pub fn all() -> Vec<Rc<Self>> {
-        REGISTRY.try_with(|registry| registry.classes.borrow().all()).unwrap_or_default()
+        with_registry(|registry| registry.classes.borrow().all()).unwrap_or_default()
     }
 }
 
@@ -111,7 +131,7 @@ impl Home for Local {
 
     /// A hint would keep the pool's memory.
     fn free(pool: &Ptr) {
-        _ = REGISTRY.try_with(|registry| {
+        _ = with_registry(|registry| {
             if let Some(hints) = registry.hints.get() {
                 hints.retain(|other| !Rc::ptr_eq(other, pool));
             }
@@ -119,20 +139,20 @@ impl Home for Local {
     }
 
     fn read<R>(look: impl FnOnce(&Table<Ptr>) -> R) -> Option<R> {
-        REGISTRY.try_with(|registry| look(&registry.table.borrow())).ok()
+        with_registry(|registry| look(&registry.table.borrow())).ok()
     }
 
     fn write<R>(edit: impl FnOnce(&mut Table<Ptr>) -> R) -> Option<R> {
-        REGISTRY.try_with(|registry| edit(&mut registry.table.borrow_mut())).ok()
+        with_registry(|registry| edit(&mut registry.table.borrow_mut())).ok()
     }
 
     fn early_misses(edit: EditMisses<'_>) {
-        _ = REGISTRY.try_with(|registry| edit(&mut registry.early_misses.borrow_mut()));
+        _ = with_registry(|registry| edit(&mut registry.early_misses.borrow_mut()));
     }
 
     #[inline]
     fn hint(hash: u64) -> Option<Ptr> {
-        REGISTRY.try_with(move |registry| registry.hints.get()?.get(hash)).ok()?
+        with_registry(move |registry| registry.hints.get()?.get(hash)).ok()?
     }
 
     fn set_hint(hash: u64, pool: &Ptr) {
@@ -142,7 +162,7 @@ impl Home for Local {
         fn make<const N: usize>() -> Box<Hints<Ptr, N>> {
             Box::new(const { Hints::new() })
         }
-        _ = REGISTRY.try_with(|registry| registry.hints.get_or_init(make).set(hash, pool.clone()));
+        _ = with_registry(|registry| registry.hints.get_or_init(make).set(hash, pool.clone()));
     }
 
     #[cold]
@@ -225,6 +245,10 @@ impl Upcasts for Local {
 
     fn record(class: TypeTag) -> Self::Class {
         Some(ClassRecord::of(class))
+    }
+
+    fn release_classes(only: Option<TypeTag>) {
+        _ = with_registry(|registry| registry.classes.borrow_mut().release(only));
     }
 
     fn has_cast(class: TypeTag, of_trait: TypeTag) -> bool {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::table::Table;
 use crate::engine::storage::{Departure, Kind, Pool, Stack};
-use crate::engine::util::{Caller, ItemType, Ledger, TypeTag};
+use crate::engine::util::{Caller, LastingType, Ledger, TypeTag};
 
 /// For each sign that had no pool when it was asked for, the types with their numbers of misses.
-pub type EarlyMisses = Ledger<(ItemType, u64)>;
+pub type EarlyMisses = Ledger<(LastingType, u64)>;
 
 pub type EditMisses<'a> = &'a mut dyn FnMut(&mut EarlyMisses);
 

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::history::{History, Load};
-use crate::engine::util::{ItemType, Site};
+use crate::engine::util::{LastingType, Site};
 
 pub struct Books {
-    pub item_type: ItemType,
+    pub item_type: LastingType,
     /// The most items that may be idle. It is 0 once the sign is removed.
     pub cap: usize,
     /// The lowest cap of the class's traits. No more items than that can be idle here either.
@@ -36,7 +36,7 @@ pub struct Books {
 }
 
 impl Books {
-    pub fn new(item_type: ItemType) -> Self {
+    pub fn new(item_type: LastingType) -> Self {
         Self {
             item_type,
             cap: usize::MAX,

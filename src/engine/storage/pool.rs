@@ -8,7 +8,7 @@ use super::kind::{Duties, Kind};
 use super::label::Label;
 use super::refills;
 use super::stack::Stack;
-use crate::engine::util::{Caller, ItemType, count_at};
+use crate::engine::util::{Caller, LastingType, count_at};
 
 /// Why an item stops counting as in use.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub struct Pool<K: Kind> {
 impl<K: Kind> Pool<K> {
     /// Makes a pool that serves no sign yet.
     pub fn new() -> Self {
-        let books = Books::new(ItemType::of::<()>());
+        let books = Books::new(LastingType::blank());
         Self {
             stack: Stack::new(),
             class: K::Class::default(),

@@ -2,6 +2,7 @@
 
 pub mod chain;
 mod item_type;
+mod lasting_type;
 mod ledger;
 pub mod seat;
 mod serial;
@@ -13,6 +14,7 @@ pub mod text;
 mod warning;
 
 pub use item_type::{ItemType, TypeTag};
+pub use lasting_type::LastingType;
 pub use ledger::Ledger;
 pub use seat::SEATS;
 pub use serial::{AtomicSerial, Serial};

@@ -33,9 +33,12 @@ impl Caller {
 }
 
 /// What became of the items that one place took from one pool.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Site {
-    pub at: &'static Location<'static>,
+    /// A copy, since the library that took them may be unloaded.
+    pub file: Box<str>,
+    pub line: u32,
+    pub column: u32,
     pub in_use: u64,
     pub dropped: u64,
 }
@@ -44,9 +47,11 @@ pub struct Site {
 #[inline]
 pub fn count_at(sites: &mut Vec<Site>, caller: Caller, count: impl FnOnce(&mut Site)) {
     let Some(at) = caller.location() else { return };
-    let index = sites.iter().position(|site| site.at == at).unwrap_or(sites.len());
+    let (file, line, column) = (at.file(), at.line(), at.column());
+    let is_same = |site: &Site| (site.line, site.column, &*site.file) == (line, column, file);
+    let index = sites.iter().position(is_same).unwrap_or(sites.len());
     if index == sites.len() {
-        sites.push(Site { at, in_use: 0, dropped: 0 });
+        sites.push(Site { file: file.into(), line, column, in_use: 0, dropped: 0 });
     }
     count(&mut sites[index]);
 }

@@ -7,7 +7,7 @@ macro_rules! span {
         // Asking first keeps tracing's feature `log` from writing a line where there is no profiler.
         #[cfg(feature = "tracing")]
         let _span = $crate::engine::util::span::Span::open(|| {
-            tracing::span_enabled!(target: "laya_pool", tracing::Level::DEBUG)
+            (tracing::Level::DEBUG <= tracing::level_filters::LevelFilter::current())
                 .then(|| tracing::debug_span!(target: "laya_pool", $name, sign = &*$sign))
         });
     };
@@ -16,6 +16,12 @@ pub(crate) use span;
 
 #[cfg(feature = "tracing")]
 pub use profiler::Span;
+
+/// Called as a thread cleans up at its exit, when the profiler's own thread-locals may be gone.
+pub fn end_for_this_thread() {
+    #[cfg(feature = "tracing")]
+    profiler::end_for_this_thread();
+}
 
 #[cfg(feature = "tracing")]
 mod profiler {
@@ -27,8 +33,12 @@ mod profiler {
 
     impl Drop for Canary {
         fn drop(&mut self) {
-            MUST_NOT_CALL.set(true);
+            end_for_this_thread();
         }
+    }
+
+    pub fn end_for_this_thread() {
+        _ = MUST_NOT_CALL.try_with(|flag| flag.set(true));
     }
 
     thread_local! {

@@ -6,9 +6,11 @@ use std::panic::Location;
 
 use super::ledger::Ledger;
 use super::sync::{Mutex, global};
+use super::text;
 
-// For each sign, the places in this crate whose warning has been printed.
-global! { static PRINTED: Mutex<Ledger<&'static Location<'static>>> = Mutex::new(Ledger::new()); }
+// For each sign, the places in this crate whose warning has been printed, by the hash of their file and their
+// line. A `Location` can point into a library that is unloaded later.
+global! { static PRINTED: Mutex<Ledger<(u64, u32)>> = Mutex::new(Ledger::new()); }
 
 /// Logs a warning about `sign`. A newcomer has set up no logger, so a debug build then prints it,
 /// once for each sign. A logger is user code, so the caller must hold no lock.
@@ -30,7 +32,8 @@ fn has_logger() -> bool {
     log::max_level() != log::LevelFilter::Off || size_of_val(logger) > 0 || logger.enabled(&error)
 }
 
-fn is_first(sign: &str, place: &'static Location<'static>) -> bool {
+fn is_first(sign: &str, at: &Location<'_>) -> bool {
+    let place = (text::hash(at.file()), at.line());
     let mut printed = PRINTED.lock();
     let is_first = !printed.notes(sign).any(|other| *other == place);
     if is_first {

@@ -213,3 +213,35 @@ fn a_plan_that_has_not_started_is_for_the_next_level() {
     plan.run();
     assert_eq!(counts(&sign), (3, 0));
 }
+
+#[test]
+fn a_removal_forgets_the_upcasts_of_a_class_only_once_it_has_no_item_and_no_pool() {
+    use laya_pool::shared::*;
+    trait Node {}
+    impl SharedType for dyn Node {}
+    impl Node for u8 {}
+    type Keep = fn(&str) -> Option<Shared<u8>>;
+    let keepers: [(Keep, bool); 4] = [
+        (|_| None, false),
+        (|_| Some(Shared::new(0)), true),
+        (|sign| (drop(get_item_by_class::<u8>(sign)), None).1, true),
+        // The pool that has the class is removed while its item is in use.
+        (|sign| (get_item_by_class::<u8>(sign), remove_by_sign(sign), None).2, false),
+    ];
+    for (keep, is_remembered) in keepers {
+        elsewhere(|| {
+            upcast!(Shared::new(0_u8) => dyn Node);
+            let (_item, later) = (keep(&sign()), sign());
+            remove_by_sign(sign());
+            recover(&later, Shared::new(1_u8));
+            assert_eq!(get_item::<dyn Node>(&later).is_some(), is_remembered);
+        });
+    }
+    elsewhere(|| {
+        upcast!(Shared::new(0_u8) => dyn Node);
+        drop(Pool::builder("of another class", Shared::<i8>::default).private().build());
+        let later = sign();
+        recover(&later, Shared::new(1_u8));
+        assert!(get_item::<dyn Node>(&later).is_some());
+    });
+}

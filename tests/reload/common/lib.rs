@@ -1,0 +1,3 @@
+//! The one copy of the crate that the host and the plugin share.
+
+pub use laya_pool;
