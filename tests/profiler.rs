@@ -1,6 +1,7 @@
 //! The crate beside a real subscriber. A process can set its global one only once.
 #![cfg(feature = "tracing")]
 
+use std::cell::Cell;
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -31,6 +32,42 @@ fn subscribe() {
     static ONCE: Once = Once::new();
     let subscriber = tracing_subscriber::registry().with(UsesPools);
     ONCE.call_once(|| tracing::subscriber::set_global_default(subscriber).unwrap());
+}
+
+#[test]
+fn a_thread_that_cleans_up_at_its_exit_opens_no_span() {
+    static PANICS: AtomicUsize = AtomicUsize::new(0);
+    subscribe();
+    // The crate would catch the subscriber's panic, which with `panic = "abort"` ends the process.
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let is_late = panic.to_string().contains("Thread Local Storage");
+        if is_late && IS_WATCHED.try_with(Cell::get) == Ok(true) {
+            PANICS.fetch_add(1, Relaxed);
+        }
+        print(panic);
+    }));
+    thread_local!(static IS_WATCHED: Cell<bool> = const { Cell::new(false) });
+    /// Its destructor has a miss, which has a span.
+    struct Node;
+    impl Drop for Node {
+        fn drop(&mut self) {
+            drop(get_item_by_class::<u8>("missed at the exit"));
+        }
+    }
+    let uses: [fn(); 2] = [
+        || _ = recover("idle", Shared::new(Node)),
+        || _ = shared::recover_after("waiting", Shared::new(Node), std::time::Duration::MAX),
+    ];
+    for first_use in uses {
+        let life = move || {
+            IS_WATCHED.set(true);
+            first_use();
+            drop(tracing::info_span!("the game's own").entered());
+        };
+        std::thread::spawn(life).join().unwrap();
+    }
+    assert_eq!((PANICS.load(Relaxed), stats("missed at the exit").misses), (0, 2));
 }
 
 #[test]

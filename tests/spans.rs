@@ -92,3 +92,29 @@ for_both_kinds! {
         });
     }
 }
+
+#[test]
+fn a_filter_can_ask_for_a_span_by_its_name_or_its_sign() {
+    use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
+    struct Names(Log);
+    impl<S: Subscriber> Layer<S> for Names {
+        fn on_new_span(&self, span: &Attributes<'_>, _: &Id, _: Context<'_, S>) {
+            self.0.push(span.metadata().name());
+        }
+    }
+    let filters = [
+        ("laya_pool[create]=debug", "create"),
+        ("[{sign=Bullet}]=debug", "create prewarm"),
+        ("info", ""),
+    ];
+    for (filter, names) in filters {
+        let (_alone, log) = (alone(), Log::default());
+        let filter = tracing_subscriber::EnvFilter::new(filter);
+        let subscriber = tracing_subscriber::registry().with(filter).with(Names(log.clone()));
+        tracing::subscriber::with_default(subscriber, || {
+            drop(laya_pool::get_item_by_class::<u8>("Bullet"));
+            laya_pool::prewarm("Bullet", 1, u8::default);
+        });
+        assert_eq!(log.take().join(" "), names);
+    }
+}

@@ -6,31 +6,33 @@ use super::remark::{Remark, RemarkKind, escape};
 use crate::engine::bulk::Survey;
 use crate::engine::lifecycle::class_names;
 use crate::engine::registry::HASHER;
+use crate::engine::util::LastingType;
 
 /// From this many barely used signs of one type, the game is likely to make up a sign for each object.
 const MANY_SIGNS: usize = 256;
 
-/// One type under one sign.
+/// One class under one sign, whether it is taken as itself or as a trait.
 #[derive(Clone, Copy)]
 struct Use<'a> {
     sign: &'a str,
     survey: &'a Survey,
+    class: LastingType,
 }
 
 /// Adds the remarks on these mistakes, and removes those that only describe their symptoms.
 pub(super) fn revise(remarks: &mut Vec<Remark>, signs: &[(&str, Vec<Survey>)]) {
-    let mut by_type = HashMap::<_, Vec<Use<'_>>, _>::with_hasher(HASHER);
+    let mut by_class = HashMap::<_, Vec<Use<'_>>, _>::with_hasher(HASHER);
     for (sign, all) in signs {
-        for one in all {
-            by_type
-                .entry((one.item_type.tag(), one.is_shared))
-                .or_default()
-                .push(Use { sign, survey: one });
+        for survey in all {
+            for &class in &survey.classes {
+                let uses = by_class.entry((class.tag(), survey.is_shared)).or_default();
+                uses.push(Use { sign, survey, class });
+            }
         }
     }
     let mut found = Vec::new();
     let [mut missized, mut summed_up] = [HASHER; 2].map(HashSet::with_hasher);
-    for uses in by_type.values() {
+    for uses in by_class.values() {
         let barely_used: Vec<_> = uses.iter().filter(|it| is_barely_used(it.survey)).collect();
         if barely_used.len() >= MANY_SIGNS {
             found.push(many_signs(barely_used[0], barely_used.len()));
@@ -46,6 +48,9 @@ pub(super) fn revise(remarks: &mut Vec<Remark>, signs: &[(&str, Vec<Survey>)]) {
         let is_on_size = matches!(kind, RemarkKind::TooSmall | RemarkKind::TooLarge);
         !(summed_up.contains(&**sign) || is_on_size && missized.contains(&**sign))
     });
+    // A trait with several classes can earn one remark through each.
+    found.sort_by(|a, b| (&a.sign, a.kind as u8, &a.text).cmp(&(&b.sign, b.kind as u8, &b.text)));
+    found.dedup_by(|a, b| a.sign == b.sign && a.kind == b.kind);
     remarks.extend(found);
     remarks.sort_by(|a, b| a.sign.cmp(&b.sign));
 }
@@ -56,7 +61,7 @@ fn is_barely_used(one: &Survey) -> bool {
 
 /// Pairs each sign that started cold with one that was filled for nothing and was probably meant.
 ///
-/// Many prefabs share a type, and a level need not use all that it loads. So the two must be spelled
+/// Many prefabs share a class, and a level need not use all that it loads. So the two must be spelled
 /// alike, or one must be the class's own sign, or they must be the class's only two signs.
 fn mixed_up<'a>(uses: &[Use<'a>]) -> Vec<(Use<'a>, Use<'a>)> {
     let unused =
@@ -64,9 +69,9 @@ fn mixed_up<'a>(uses: &[Use<'a>]) -> Vec<(Use<'a>, Use<'a>)> {
     let Some(first) = unused().next() else { return Vec::new() };
     let mut by_spelling = HashMap::with_hasher(HASHER);
     by_spelling.extend(unused().map(|it| (spelling(it.sign), it)));
-    let class_sign = class_names::with_sign(first.survey.item_type, str::to_owned);
+    let class_sign = class_names::with_sign(first.class, str::to_owned);
     let of_class = unused().find(|it| it.sign == class_sign);
-    let is_pair = uses.len() == 2 && !first.survey.item_type.is_trait();
+    let is_pair = uses.len() == 2;
     let meant_by = |sign: &str| {
         let alike = by_spelling.get(&spelling(sign)).copied();
         alike.or(of_class).or((is_pair || sign == class_sign).then_some(first))
@@ -81,7 +86,7 @@ fn spelling(sign: &str) -> String {
     letters.filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn wrong_sign(Use { sign, survey: cold }: Use<'_>, filled: Use<'_>) -> Remark {
+fn wrong_sign(Use { sign, survey: cold, .. }: Use<'_>, filled: Use<'_>) -> Remark {
     let text = format!(
         "{} created during play, while \"{}\" was pre-warmed with {} and never taken from. If they are meant to be one pool, use one sign for both; otherwise pre-warm {} here.",
         cold.were(cold.created()),

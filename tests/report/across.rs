@@ -20,7 +20,7 @@ fn assert_remark(kind: RemarkKind, words: &[&str]) {
     assert!(words.iter().all(|word| report.remarks[0].to_string().contains(word)), "{report}");
 }
 
-for_both_kinds! {
+for_kinds_and_traits! {
     fn wave(take: impl Fn() -> Item<u32>) {
         let live: Vec<_> = (0..30).map(|_| take()).collect();
         live.into_iter().for_each(|item| _ = release(item));
@@ -68,6 +68,15 @@ for_both_kinds! {
             (0..3).for_each(|_| wave(|| pool.get()));
             assert_remark(Refused, &["keep_if"]);
         }
+    }
+
+    #[test]
+    fn a_new_sign_for_each_recover() {
+        let _turn = alone();
+        for id in 0..300 {
+            recover(format!("bullet {id}"), get_item_by_class::<u32>("bullet.lh"));
+        }
+        assert_remark(ManySigns, &["301 signs"]);
     }
 
     #[test]

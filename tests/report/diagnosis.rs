@@ -12,7 +12,7 @@ fn only_remark(sign: &str, kind: RemarkKind) -> String {
     remarks[0].to_string()
 }
 
-for_both_kinds! {
+for_kinds_and_traits! {
     /// Pre-warms, then has `peak` items in use at once, twice.
     fn play(sign: &str, prewarmed: usize, peak: usize) {
         prewarm(sign, prewarmed, || made(0_u32));

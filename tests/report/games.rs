@@ -56,7 +56,7 @@ impl Signs {
     }
 }
 
-for_both_kinds! {
+for_kinds_and_traits! {
     /// Plays with `size` bullets pre-warmed, and returns those that are still live.
     fn play(Signs([bullets, sparks, typo]): &Signs, size: usize, pace: Pace, mistake: Option<Mistake>) -> Vec<Item<u32>> {
         let (mut rng, mut live, mut leaked) = (fastrand::Rng::with_seed(1), VecDeque::new(), Vec::new());

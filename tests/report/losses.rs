@@ -6,7 +6,7 @@ use laya_pool::{get_pool_by_sign, recover};
 use crate::support::*;
 use crate::turns::alone;
 
-for_both_kinds! {
+for_kinds_and_traits! {
     fn take(pool: &Pool<u32>, count: usize) -> Vec<Item<u32>> {
         (0..count).map(|_| pool.get()).collect()
     }

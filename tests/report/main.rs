@@ -7,6 +7,9 @@ mod support;
 #[path = "../turns/mod.rs"]
 mod turns;
 
+#[macro_use]
+mod as_trait;
+
 mod across;
 mod diagnosis;
 mod games;

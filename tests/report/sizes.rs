@@ -29,7 +29,7 @@ fn rounds(
     (0..4).map(round).collect()
 }
 
-for_both_kinds! {
+for_kinds_and_traits! {
     fn pool() -> Pool<u8> {
         Pool::builder(sign(), || made(0)).build()
     }
@@ -174,7 +174,7 @@ for_both_kinds! {
             Prewarm::new().pool(&pool, 4).sizes(sizes).run();
             get_pool_by_sign(pool.sign()).reset_stats();
             wave::<usize>(pool.sign(), peak);
-            (report_on(&[pool.sign()]).sizes(), pool.stats().misses)
+            (report_on(&[pool.sign()]).sizes(), laya_pool::stats(pool.sign()).misses)
         };
         let [(large, cold), (small, _)] = [400, 8].map(|peak| play(&Default::default(), peak));
         assert_eq!((large.values().collect::<Vec<_>>(), small.values().collect::<Vec<_>>()), (vec![&500], vec![&10]));

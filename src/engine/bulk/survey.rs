@@ -12,6 +12,8 @@ use crate::stats::Stats;
 /// All that is known of how one type was used under a sign.
 pub struct Survey {
     pub item_type: LastingType,
+    /// The class itself, or those of a trait that have a pool under the sign.
+    pub classes: Vec<LastingType>,
     pub is_shared: bool,
     pub is_weighed: bool,
     pub has_keep_if: bool,
@@ -36,6 +38,7 @@ impl Survey {
         let history = books.history.clone();
         Self {
             item_type: books.item_type,
+            classes: Vec::from_iter(Some(books.item_type).filter(|it| !it.is_trait())),
             is_shared,
             is_weighed: duties.has_weigh,
             has_keep_if: duties.has_keep_if,
@@ -51,6 +54,7 @@ impl Survey {
     }
 
     fn add(&mut self, other: Self) {
+        self.classes.extend(other.classes);
         self.is_weighed |= other.is_weighed;
         self.has_keep_if |= other.has_keep_if;
         self.keeps_rising |= other.keeps_rising;
