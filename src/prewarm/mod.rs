@@ -221,7 +221,8 @@ impl Prewarm {
 
     /// Ends the plan and its loaders. What was made stays, and the progress reads as finished.
     ///
-    /// A loader on another thread still finishes the item in hand, so join it before you clear.
+    /// A loader on another thread still finishes the item in hand, so join it before you clear. The
+    /// plan holds its factories, and all that they own, until it is dropped.
     ///
     /// ```
     /// let mut plan = laya_pool::Prewarm::new().owned("Bullet", 500, u32::default);
@@ -244,6 +245,10 @@ impl Prewarm {
 
 /// A [`Pool`] or a [`shared::Pool`], for [`Prewarm::pool`], which has an example. It cannot be
 /// implemented elsewhere.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a `Pool` or a `shared::Pool`",
+    note = "for a pool in a `LazyLock`, an `Arc` or the like, write `&*POOL` in place of `&POOL`"
+)]
 #[expect(private_bounds, reason = "it seals the trait")]
 pub trait AnyPool: Plannable {}
 

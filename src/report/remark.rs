@@ -32,7 +32,8 @@ pub enum RemarkKind {
     TypeMismatch,
     /// Items are dropped instead of recovered.
     Dropped,
-    /// Items are taken and never recovered, so new ones keep being made.
+    /// Items are taken and never recovered, so new ones keep being made. A part that an idle parent
+    /// holds counts as in use too.
     NeverRecovered,
     /// The pool keeps growing, with items from another sign or from outside any pool.
     Growing,
