@@ -1,14 +1,16 @@
 //! The home of owned items: one table that all threads share, and pools behind hands.
 
 use std::any::Any;
-use std::mem::ManuallyDrop;
 use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::lifecycle::{Destination, Hooks, Marked, Precompiled, Upcasts, file, precompile};
+use super::lifecycle::{
+    Calls, Destination, Hooks, InUse, ItemKind, Marked, Target, Upcasts, file, recover,
+};
 use super::registry::{
-    Dealer, EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
+    Dealer, EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Ticketed, Want, hints,
+    ticket,
 };
 use super::storage::{Departure, Item, Kind, Label, Pool, Rules};
 use super::util::{Caller, ItemType, Mutex, RwLock, TypeTag, global, per_thread, seat};
@@ -47,6 +49,12 @@ impl Kind for Global {
     }
 }
 
+fn grow_table() {
+    let grown = TABLE.read().grown();
+    // The old table is dropped after the lock.
+    let _outgrown = grown.map(|grown| std::mem::replace(&mut *TABLE.write(), grown));
+}
+
 impl Home for Global {
     #[inline]
     fn try_enter(pool: &Ptr) -> Option<impl Entered<Self>> {
@@ -79,8 +87,7 @@ impl Home for Global {
 
     fn write<R>(edit: impl FnOnce(&mut Table<Ptr>) -> R) -> Option<R> {
         let _turn = WRITER.lock();
-        let grown = TABLE.read().grown();
-        let _outgrown = grown.map(|grown| std::mem::replace(&mut *TABLE.write(), grown));
+        grow_table();
         let result = edit(&mut TABLE.write());
         Some(result)
     }
@@ -127,46 +134,78 @@ impl Marked for Global {
 
 impl Upcasts for Global {}
 
-precompile!(Global);
+impl ItemKind for Global {
+    #[inline]
+    fn calls() -> &'static Calls<Self> {
+        static CALLS: Calls<Global> = Calls::new();
+        &CALLS
+    }
+}
 
 impl Global {
-    /// A debug build calls this crate's copy, as it does with `pop_by_sign`.
+    /// A debug build calls this crate's copy, which can be optimised even when the user's crate is not.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn recover_to(
-        to: Destination<'_>,
+    pub fn recover(to: Destination<'_>, item_type: ItemType, item: InUse<Self>) -> Recovered {
+        // The copy of `to` keeps the shortcut from storing it in memory.
+        let otherwise = |it: InUse<Self>| {
+            Self::recover_slowly(&{ to }, item_type, it.receipt, it.item, it.loan)
+        };
+        Self::put(item_type, item, |label| to.is_origin(label), otherwise)
+    }
+
+    /// It takes the item in parts, so that those stay in registers.
+    fn recover_slowly(
+        to: &Destination<'_>,
         item_type: ItemType,
-        ticket: Ticket<Self>,
+        receipt: Ticket<Self>,
         item: Item<Self>,
         loan: Option<Arc<Rules<Self>>>,
     ) -> Recovered {
-        // The copy of `to` keeps the shortcut from storing it in memory.
-        let otherwise = |ticket, item, loan| {
-            <Self as Precompiled>::recover(&{ to }, item_type, ticket, item, loan)
-        };
-        Self::put(item_type, ticket, item, loan, |label| to.is_origin(label), otherwise)
+        let otherwise = |ticketed| recover::recover(to, item_type, ticketed);
+        Self::put_with_hooks(
+            item_type,
+            InUse { receipt, item, loan },
+            |label| to.is_origin(label),
+            otherwise,
+        )
     }
 
-    /// The recover's shortcut, for an item whose own pool `is_meant` and has no rules.
+    /// The recover's shortcut, for an item whose own pool `is_meant` and has no rules. Coercion can change
+    /// an owned item's type, so that is checked too.
     #[inline(always)]
     pub fn put(
         item_type: ItemType,
-        mut ticket: Ticket<Self>,
-        item: Item<Self>,
-        loan: Option<Arc<Rules<Self>>>,
+        it: InUse<Self>,
         is_meant: impl FnOnce(&Label) -> bool,
-        otherwise: impl FnOnce(Ticket<Self>, Item<Self>, Option<Arc<Rules<Self>>>) -> Recovered,
+        otherwise: impl FnOnce(InUse<Self>) -> Recovered,
     ) -> Recovered {
-        // Nothing here panics. Saying so spares each caller the code that would drop the loan.
-        let loan = ManuallyDrop::new(loan);
-        let pool = ticket.pool().filter(|_| loan.is_none()).copied();
-        // Coercion can change an owned item's type.
+        let pool = it.receipt.pool().filter(|_| it.loan.is_none()).copied();
         let is_meant = |label: &Label| label.tag == item_type.tag() && is_meant(label);
         let Some(mut entered) = file::room::<Self, _>(pool.as_ref(), None, is_meant) else {
-            return otherwise(ticket, item, ManuallyDrop::into_inner(loan));
+            return otherwise(it);
         };
+        let InUse { receipt, item, loan } = it;
+        // The push keeps the ticket's count, and there is no loan.
+        std::mem::forget((receipt, loan));
         entered.stack().push_bare(item);
-        drop(entered);
-        ticket.redeem();
         Recovered::Kept
+    }
+
+    /// The same for an item with a loan of its pool's current rules. It needs no lock before they run.
+    #[inline(always)]
+    pub fn put_with_hooks(
+        item_type: ItemType,
+        InUse { receipt: ticket, item, loan }: InUse<Self>,
+        is_meant: impl FnOnce(&Label) -> bool,
+        otherwise: impl FnOnce(Ticketed<Self>) -> Recovered,
+    ) -> Recovered {
+        match loan {
+            Some(it)
+                if it.are_current() && it.label.tag == item_type.tag() && is_meant(&it.label) =>
+            {
+                it.hooks.judge()(it, Target::Origin(item_type), ticket, item)
+            }
+            _ => otherwise(Ticketed { ticket, item }),
+        }
     }
 }

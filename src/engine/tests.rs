@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::global::Global;
-use super::lifecycle::{Popped, Precompiled};
+use super::lifecycle::{BySign, Popped, take};
 use super::local::Local;
 use super::registry::{Entry, Home};
 use super::util::{ItemType, text};
@@ -87,8 +87,12 @@ fn warm_calls_on_shared_items_do_not_borrow_the_table() {
 #[test]
 fn a_thread_without_hints_gets_the_shortcut_at_once() {
     recover("unhinted", Box::new(Item));
-    let pop =
-        || matches!(Global::pop_by_sign("unhinted", ItemType::of::<Item>()), Popped::Plain(..));
+    let pop = || {
+        matches!(
+            take::pop::<Global>(&BySign("unhinted"), ItemType::of::<Item>(), None),
+            Popped::Plain(..)
+        )
+    };
     assert_eq!(thread::spawn(pop).join().unwrap(), !cfg!(feature = "track-sites"));
 }
 

@@ -69,12 +69,12 @@ fn mixed_up<'a>(uses: &[Use<'a>]) -> Vec<(Use<'a>, Use<'a>)> {
     let Some(first) = unused().next() else { return Vec::new() };
     let mut by_spelling = HashMap::with_hasher(HASHER);
     by_spelling.extend(unused().map(|it| (spelling(it.sign), it)));
-    let class_sign = class_names::with_sign(first.class, str::to_owned);
-    let of_class = unused().find(|it| it.sign == class_sign);
+    let class_sign = class_names::sign_of(first.class);
+    let of_class = unused().find(|it| *it.sign == *class_sign);
     let is_pair = uses.len() == 2;
     let meant_by = |sign: &str| {
         let alike = by_spelling.get(&spelling(sign)).copied();
-        alike.or(of_class).or((is_pair || sign == class_sign).then_some(first))
+        alike.or(of_class).or((is_pair || *sign == *class_sign).then_some(first))
     };
     let cold = uses.iter().filter(|it| it.survey.started_cold());
     cold.filter_map(|cold| Some((*cold, *meant_by(cold.sign)?))).collect()

@@ -4,7 +4,7 @@
 
 use crate::engine::hooks::Config;
 use crate::engine::lifecycle::{
-    ByClass, ByKnownSign, BySign, Make, Popped, Precompiled, Runs, SetUp, take,
+    ByClass, ByKnownSign, BySign, ItemKind, Make, Popped, Runs, SetUp, take,
 };
 use crate::engine::registry::{Address, Key};
 use crate::engine::util::Caller;
@@ -22,7 +22,7 @@ fn take_slowly<H: Handle>(
     make: Make<'_, KindOf<H>>,
 ) -> Option<H> {
     let key = Key::new(&address, H::TYPE);
-    KindOf::<H>::take(&key, make, None, Caller::here()).map(H::from_in_use)
+    (KindOf::<H>::calls().take)(&key, make, None, Caller::here()).map(H::from_in_use)
 }
 
 /// Makes a handle of what the take's shortcut has found. It gives `None` if the take must go on.
@@ -35,11 +35,19 @@ fn claim<H: Handle>(popped: Popped<KindOf<H>>) -> Option<H> {
     }
 }
 
+#[inline(always)]
+fn pop_by_sign<H: Handle>(sign: &str) -> Option<H> {
+    #[cfg(debug_assertions)]
+    return claim((KindOf::<H>::calls().pop_by_sign)(sign, H::TYPE));
+    #[cfg(not(debug_assertions))]
+    claim(take::pop(&BySign(sign), H::TYPE, None))
+}
+
 /// Takes an idle item, if there is one.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
-    match claim(KindOf::<H>::pop_by_sign(sign, H::TYPE)) {
+    match pop_by_sign(sign) {
         Some(item) => Some(item),
         None => take_slowly(ByKnownSign(sign), None),
     }
@@ -49,7 +57,7 @@ pub(crate) fn take<H: Handle>(sign: &str) -> Option<H> {
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[cfg_attr(feature = "track-sites", track_caller)]
 pub(crate) fn take_or_make<H: Handle>(sign: &str, make: impl FnOnce() -> Erased<H>) -> H {
-    if let Some(item) = claim(KindOf::<H>::pop_by_sign(sign, H::TYPE)) {
+    if let Some(item) = pop_by_sign(sign) {
         return item;
     }
     let mut make = Some(make);
@@ -62,7 +70,7 @@ pub(crate) fn try_take_or_make<H: Handle, E>(
     sign: &str,
     make: impl FnOnce() -> Result<Erased<H>, E>,
 ) -> Result<H, E> {
-    if let Some(item) = claim(KindOf::<H>::pop_by_sign(sign, H::TYPE)) {
+    if let Some(item) = pop_by_sign(sign) {
         return Ok(item);
     }
     let (mut make, mut error) = (Some(make), None);

@@ -10,7 +10,7 @@ use crate::engine::lifecycle::{
 };
 use crate::engine::registry::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::storage::{Load, Pool};
-use crate::engine::util::{ItemType, Mutex, span};
+use crate::engine::util::{ItemType, LastingType, Mutex, span};
 use crate::panics::Panics;
 
 /// One call makes at most this many items for a pool without a lower cap. A count past it is a
@@ -123,7 +123,9 @@ impl<H: ItemKind> TopUp<H> {
         let key = Key::<H>::new(&address, item_type);
         loop {
             let ptr = match may_register {
-                true => H::write(|it| is_wanted().then(|| H::open(it, sign, item_type)))??,
+                true => H::write(|it| {
+                    is_wanted().then(|| signs::open::<H>(it, sign, LastingType::of(item_type)))
+                })??,
                 false => H::read(|it| it.find(sign, key.tag).filter(|_| is_wanted()).cloned())??,
             };
             signs::claim_early_misses(sign);

@@ -10,7 +10,7 @@ use crate::engine::bulk::{Goal, clear, look, top_up};
 use crate::engine::lifecycle::{
     BySign, Destination, InUse, SetUp, addresses, knows, recover, take,
 };
-use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want};
+use crate::engine::registry::{Address, Entered, Hold, Key, Ticketed, Want};
 use crate::engine::storage::Label;
 use crate::engine::util::{
     AtomicSerial, Caller, ItemType, Mutex, Serial, TypeTag, span, text, warn,
@@ -210,14 +210,14 @@ impl<H: Hooked> Config<H> {
             );
             Some((self.create)())
         };
-        H::take(&self.key(), Some(&mut make), set_up, caller)
+        (H::calls().take)(&self.key(), Some(&mut make), set_up, caller)
     }
 
     /// Takes an item, or makes one if fewer exist than the pool's `initial_size`.
     #[cold]
     pub fn take_idle(&self, caller: Caller) -> Option<InUse<H>> {
         let key = self.key();
-        H::take(&key, None, None, caller).or_else(|| {
+        (H::calls().take)(&key, None, None, caller).or_else(|| {
             let mut hold = key.hold()?;
             let size = hold.lock().books.initial_size;
             let item = top_up::claim_missing(&mut hold, size).then(|| {
@@ -245,22 +245,13 @@ impl<H: Hooked> Config<H> {
     }
 
     /// Recovers an item of `class` that the shortcut has not. Another sign's item goes back to that sign.
-    #[inline(never)]
-    pub fn recover(
-        &self,
-        class: ItemType,
-        ticket: Ticket<H>,
-        item: H::Item,
-        loan: Option<H::Rules>,
-    ) -> Recovered {
-        let otherwise = |it: Ticketed<H>| {
-            if !self.refuses(it.ticket.pool()) {
-                return recover::to_key(&Key::new(self, class), it);
-            }
-            H::recover(&Destination::Origin, class, it.ticket, it.item, None);
-            Recovered::Foreign
-        };
-        recover::with_own_hooks(class, ticket, item, loan, |label| self.names(label), otherwise)
+    #[cold]
+    pub fn recover(&self, class: ItemType, ticketed: Ticketed<H>) -> Recovered {
+        if self.refuses(ticketed.ticket.pool()) {
+            (H::calls().recover)(&Destination::Origin, class, ticketed);
+            return Recovered::Foreign;
+        }
+        recover::to_key(&Key::new(self, class), ticketed)
     }
 }
 

@@ -2,11 +2,17 @@
 
 use super::compiled::{HookSet, Hooked, examine};
 use super::install;
-use crate::engine::lifecycle::{Hooks, Judge, SetUp, Step, Verdict, judge, traits};
+use crate::engine::lifecycle::{
+    HandOut, Hooks, Judge, SetUp, Step, Verdict, hand_out, judge, traits,
+};
 use crate::engine::storage::Pool;
 use crate::panics::Panics;
 
 impl<H: Hooked> Hooks<H> for HookSet<H> {
+    fn hand_out(&self) -> HandOut<H> {
+        hand_out::hand_out::<H>
+    }
+
     fn judge(&self) -> Judge<H> {
         judge::judge::<H>
     }

@@ -17,9 +17,50 @@ pub fn hint<H: ItemKind>(sign: &str, hash: u64, tag: TypeTag) -> Option<H::Ptr> 
     H::hint(hash).or_else(|| H::refresh_hint(hash, sign, tag))
 }
 
+#[inline(never)]
 fn find<H: ItemKind>(sign: &str, item_type: ItemType) -> Option<H::Ptr> {
     let tag = item_type.tag();
     H::refresh_hint(text::hash(sign) ^ tag.bits(), sign, tag)
+}
+
+#[inline(never)]
+pub fn look_up<H: ItemKind>(sign: &str, item_type: ItemType) -> Option<H::Ptr> {
+    find::<H>(sign, item_type).or_else(|| {
+        let pool = H::write(|table| signs::open::<H>(table, sign, LastingType::of(item_type)));
+        signs::claim_early_misses(sign);
+        pool
+    })
+}
+
+/// A sign that is known for another type gets a pool all the same, to count the miss in.
+pub fn look_up_known<H: ItemKind>(sign: &str, item_type: ItemType) -> Option<H::Ptr> {
+    find::<H>(sign, item_type).or_else(|| {
+        let (mut is_known, mut has_other_kind) = (false, false);
+        kinds::each_pool(Some(sign), |pool| {
+            is_known = true;
+            has_other_kind |= pool.is_shared() != H::IS_SHARED;
+        });
+        // Asked again under the lock, or a take could bring back a sign that was just removed.
+        let open = |table: &mut Table<H::Ptr>| {
+            let is_still_known = has_other_kind || !table.of(sign).is_empty();
+            is_still_known.then(|| signs::open::<H>(table, sign, LastingType::of(item_type)))
+        };
+        is_known.then(|| H::write(open))??
+    })
+}
+
+pub fn look_up_class<H: ItemKind>(class: ItemType) -> Option<H::Ptr> {
+    // The version is read before the name. If the class is renamed in between, the pool gets the
+    // outdated version, and is looked up again.
+    let version = class_names::version();
+    let sign = class_names::sign_of(LastingType::of(class));
+    Key::<H>::new(&BySign(&sign), class).with_pool(|ptr, pool| {
+        if pool.label().class_names < version {
+            pool.label_mut().class_names = version;
+        }
+        H::set_hint(class.tag().bits(), ptr);
+        ptr.clone()
+    })
 }
 
 /// A sign, which is registered if it is new.
@@ -38,11 +79,7 @@ impl<H: ItemKind> Address<H> for BySign<'_> {
     }
 
     fn look_up(&self, item_type: ItemType) -> Option<H::Ptr> {
-        find::<H>(self.0, item_type).or_else(|| {
-            let pool = H::write(|table| H::open(table, self.0, item_type));
-            signs::claim_early_misses(self.0);
-            pool
-        })
+        (H::calls().look_up)(self.0, item_type)
     }
 }
 
@@ -59,21 +96,8 @@ impl<H: ItemKind> Address<H> for ByKnownSign<'_> {
         Address::<H>::names(&BySign(self.0), label)
     }
 
-    /// A sign that is known for another type gets a pool all the same, to count the miss in.
     fn look_up(&self, item_type: ItemType) -> Option<H::Ptr> {
-        find::<H>(self.0, item_type).or_else(|| {
-            let (mut is_known, mut has_other_kind) = (false, false);
-            kinds::each_pool(Some(self.0), |pool| {
-                is_known = true;
-                has_other_kind |= pool.is_shared() != H::IS_SHARED;
-            });
-            // Asked again under the lock, or a take could bring back a sign that was just removed.
-            let open = |table: &mut Table<H::Ptr>| {
-                let is_still_known = has_other_kind || !table.of(self.0).is_empty();
-                is_still_known.then(|| H::open(table, self.0, item_type))
-            };
-            is_known.then(|| H::write(open))??
-        })
+        (H::calls().look_up_known)(self.0, item_type)
     }
 
     fn note_early_miss(&self, item_type: ItemType) {
@@ -97,18 +121,7 @@ impl<H: ItemKind> Address<H> for ByClass {
     }
 
     fn look_up(&self, class: ItemType) -> Option<H::Ptr> {
-        // The version is read before the name. If the class is renamed in between, the pool gets the
-        // outdated version, and is looked up again.
-        let version = class_names::version();
-        class_names::with_sign(LastingType::of(class), |sign| {
-            Key::<H>::new(&BySign(sign), class).with_pool(|ptr, pool| {
-                if pool.label().class_names < version {
-                    pool.label_mut().class_names = version;
-                }
-                H::set_hint(class.tag().bits(), ptr);
-                ptr.clone()
-            })
-        })
+        (H::calls().look_up_class)(class)
     }
 }
 

@@ -24,8 +24,8 @@ pub fn register(class: ItemType, sign: &str) {
     }
 }
 
-pub fn with_sign<R>(class: LastingType, look: impl FnOnce(&str) -> R) -> R {
-    let wanted = class.tag();
-    let name = NAMES.read().iter().find(|(tag, _)| *tag == wanted).map(|(_, name)| name.clone());
-    look(name.as_deref().unwrap_or(class.name()))
+pub fn sign_of(class: LastingType) -> Arc<str> {
+    let name =
+        NAMES.read().iter().find(|(tag, _)| *tag == class.tag()).map(|(_, name)| name.clone());
+    name.unwrap_or_else(|| class.name().into())
 }

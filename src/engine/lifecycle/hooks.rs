@@ -2,7 +2,8 @@
 
 use downcast_rs::Downcast;
 
-use crate::engine::registry::{Home, Key, Ticket};
+use super::marked::{InUse, Marked};
+use crate::engine::registry::{Home, Key, Ticket, Ticketed};
 use crate::engine::storage::{Item, Kind};
 use crate::engine::util::ItemType;
 use crate::panics::Panics;
@@ -57,12 +58,30 @@ pub enum Target<'a, H: Home> {
     Removed,
 }
 
+/// An item that has yet to meet the hooks and to begin its life.
+pub struct Found<H: Home> {
+    pub ticketed: Ticketed<H>,
+    pub loan: Option<H::Rules>,
+    pub from: Came,
+}
+
+pub enum Came {
+    /// If `keep_if` refuses the item, a peak that it has set must be undone.
+    FromPool {
+        has_set_peak: bool,
+    },
+    FromFactory,
+}
+
+pub type HandOut<H> = fn(Found<H>, Option<&mut SetUp<'_, H>>) -> Option<InUse<H>>;
 pub type Judge<H> = fn(<H as Kind>::Rules, Target<'_, H>, Ticket<H>, Item<H>) -> Recovered;
 
 /// Only a builder names the one implementation, so a program that builds no pool links none of it.
 /// Hooks are user code, so the caller must hold no lock.
-pub trait Hooks<H: Home>: Downcast {
-    /// Returns the lifecycle's own `judge`. Calling that through here keeps it out of other programs too.
+pub trait Hooks<H: Marked>: Downcast {
+    /// These two return the lifecycle's own functions. Calling those through here keeps them out of other
+    /// programs too.
+    fn hand_out(&self) -> HandOut<H>;
     fn judge(&self) -> Judge<H>;
 
     /// Asks `keep_if` about an item that is to be taken.

@@ -13,6 +13,8 @@ use crate::panics::Panics;
 use crate::stats::Recovered;
 
 /// Has a pool's rules judge an item, and acts on their verdict. Every recover with hooks comes here.
+///
+/// It takes the item and its ticket apart, so that both stay in registers.
 pub fn judge<H: ItemKind>(
     rules: H::Rules,
     to: Target<'_, H>,

@@ -1,10 +1,12 @@
 //! The life of an item: how it is taken, recovered and destroyed. It is written once for both kinds.
 
 pub mod addresses;
+mod calls;
 pub mod class_names;
 pub mod destroy;
 mod erased_pool;
 pub mod file;
+pub mod hand_out;
 mod hooks;
 pub mod judge;
 mod kind;
@@ -19,9 +21,8 @@ mod upcasts;
 pub use addresses::{ByClass, ByKnownSign, BySign};
 pub use destroy::{Evicted, destroy};
 pub use erased_pool::ErasedPool;
-pub use hooks::{Hooks, Judge, Runs, SetUp, Step, Verdict};
-pub(crate) use kind::precompile;
-pub use kind::{Destination, Found, ItemKind, Make, Popped, Precompiled};
+pub use hooks::{HandOut, Hooks, Judge, Runs, SetUp, Step, Target, Verdict};
+pub use kind::{Calls, Destination, ItemKind, Make, Popped};
 pub use kinds::{Visitor, each_pool, kinds, knows};
 pub use marked::{InUse, Life, Marked};
 pub use traits::is_trait;

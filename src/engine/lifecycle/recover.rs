@@ -1,61 +1,22 @@
 //! Recovering an item in full: finding the pool that is meant, and filing the item there or passing it to
 //! that pool's rules. The caller has ended a shared item's life.
-//!
-//! A warm recover with hooks passes an item and its ticket apart, so that both stay in registers.
 
 use super::addresses::{ByClass, ByKnownSign, BySign, Pinned};
 use super::destroy::discard;
 use super::file::{Filed, file};
 use super::hooks::{Hooks, Target};
 use super::kind::{Destination, ItemKind};
-use crate::engine::registry::{Entered, Key, Ticket, Ticketed, Want};
-use crate::engine::storage::{Departure, Label};
+use crate::engine::registry::{Entered, Key, Ticketed, Want};
+use crate::engine::storage::Departure;
 use crate::engine::util::ItemType;
 use crate::stats::Recovered;
 
-/// Returns an item to the pool that it came from, if that `is_meant`, and still has the rules of `loan`.
-/// No lock is needed before the hooks run. A shared item has no loan, and gets one here.
-#[inline(always)]
-pub fn with_own_hooks<H: ItemKind>(
-    item_type: ItemType,
-    ticket: Ticket<H>,
-    item: H::Item,
-    mut loan: Option<H::Rules>,
-    is_meant: impl FnOnce(&Label) -> bool,
-    otherwise: impl FnOnce(Ticketed<H>) -> Recovered,
-) -> Recovered {
-    if let Some(pool) = ticket.pool().filter(|_| H::IS_SHARED) {
-        loan = H::enter(pool, Want::Room).stack().lend();
-    }
-    // Coercion can change an owned item's type. A shared item's class never changes.
-    let has_type = |label: &Label| H::IS_SHARED || label.tag == item_type.tag();
-    match loan {
-        Some(it) if it.are_current() && has_type(&it.label) && is_meant(&it.label) => {
-            it.hooks.judge()(it, Target::Origin(item_type), ticket, item)
-        }
-        _ => otherwise(Ticketed { ticket, item }),
-    }
-}
-
-#[inline]
 pub fn recover<H: ItemKind>(
     to: &Destination<'_>,
     item_type: ItemType,
-    ticket: Ticket<H>,
-    item: H::Item,
-    loan: Option<H::Rules>,
-) -> Recovered {
-    let otherwise = |ticketed| by_destination(*to, item_type, ticketed);
-    with_own_hooks(item_type, ticket, item, loan, |label| to.is_origin(label), otherwise)
-}
-
-#[inline(never)]
-fn by_destination<H: ItemKind>(
-    to: Destination<'_>,
-    item_type: ItemType,
     ticketed: Ticketed<H>,
 ) -> Recovered {
-    match (to, ticketed.ticket.pool().cloned()) {
+    match (*to, ticketed.ticket.pool().cloned()) {
         (Destination::Sign(sign), _) => to_key(&Key::new(&BySign(sign), item_type), ticketed),
         (Destination::Origin, Some(origin)) => to_pool(origin, item_type, ticketed),
         (Destination::Origin, None) => discard_without_hooks(ticketed),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::destroy::Evicted;
 use super::hooks::Hooks;
 use super::kind::ItemKind;
-use super::kinds::{self, AnyKind, Visitor, kinds};
+use super::kinds::{self, Visitor, kinds};
 use super::traits;
 use crate::engine::registry::{Entered, Entry, Hold, Table};
 use crate::engine::storage::{Books, Label};
@@ -13,20 +13,10 @@ use crate::engine::util::{ItemType, LastingType, Name, Serial, TypeTag};
 use crate::panics::Panics;
 
 pub fn enlist<H: ItemKind>() {
-    let kind = const {
-        &AnyKind {
-            each_pool: each_pool::<H>,
-            has_item_at_hand: has_item_at_hand::<H>,
-            early_misses: H::early_misses,
-            claim_early_misses: claim_early_misses_of::<H>,
-            remove: remove::<H>,
-            release_classes: || H::release_classes(None),
-        }
-    };
-    kinds::enlist(kind, H::IS_SHARED);
+    kinds::enlist(&H::calls().any, H::IS_SHARED);
 }
 
-fn each_pool<H: ItemKind>(sign: Option<&str>, visit: Visitor<'_>) {
+pub fn each_pool<H: ItemKind>(sign: Option<&str>, visit: Visitor<'_>) {
     let mut show = |entry: &Entry<H::Ptr>| visit(&mut *H::lock(&entry.pool));
     H::read(|table| match sign {
         Some(sign) => table.of(sign).iter().for_each(&mut show),
@@ -35,7 +25,7 @@ fn each_pool<H: ItemKind>(sign: Option<&str>, visit: Visitor<'_>) {
 }
 
 /// Tells whether the calling thread's own part of any pool under a sign has an item.
-fn has_item_at_hand<H: ItemKind>(sign: &str) -> bool {
+pub fn has_item_at_hand<H: ItemKind>(sign: &str) -> bool {
     let has_item = |it: &Entry<H::Ptr>| {
         H::try_enter(&it.pool).is_some_and(|mut it| !it.stack().items.is_empty())
     };
@@ -48,7 +38,7 @@ pub fn open<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str, item_type: Lasti
     if let Some(pool) = table.find(sign, tag) {
         return pool.clone();
     }
-    H::enlist();
+    enlist::<H>();
     let ptr = H::allocate();
     let (mut label, mut books) = (Label { tag, ..Label::blank() }, Books::new(item_type));
     if let Some(sibling) = table.of(sign).first().map(|entry| H::lock(&entry.pool)) {
@@ -96,7 +86,7 @@ pub fn renew_trait<H: ItemKind>(tag: TypeTag) {
 /// Ported code then makes an item by hand and recovers it. That registers the sign, and the misses move
 /// to its pools.
 pub fn note_early_miss<H: ItemKind>(sign: &str, item_type: ItemType) {
-    H::enlist();
+    enlist::<H>();
     H::early_misses(&mut |all| {
         let known = all.notes(sign).find(|(other, _)| other.tag() == item_type.tag());
         match known {
@@ -111,7 +101,7 @@ pub fn claim_early_misses(sign: &str) {
     kinds().for_each(|kind| (kind.claim_early_misses)(sign));
 }
 
-fn claim_early_misses_of<H: ItemKind>(sign: &str) {
+pub fn claim_early_misses_of<H: ItemKind>(sign: &str) {
     let mut early = Vec::new();
     H::early_misses(&mut |all| early.extend(all.notes(sign).map(|note| *note)));
     if !early.is_empty() {
@@ -125,7 +115,7 @@ fn claim_early_misses_of<H: ItemKind>(sign: &str) {
     }
 }
 
-fn remove<H: ItemKind>(sign: &str, into: &mut Evicted) {
+pub fn remove<H: ItemKind>(sign: &str, into: &mut Evicted) {
     H::write(|table| {
         H::early_misses(&mut |all| drop(all.remove(sign)));
         table.remove(sign).iter().for_each(|entry| close::<H>(&entry.pool, into));

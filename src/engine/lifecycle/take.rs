@@ -1,15 +1,11 @@
-//! Taking an item. `take` does it in full, and `pop` is its shortcut. Both end in `hand_out`, if there
-//! are hooks to run.
+//! Taking an item. `take` does it in full, and `pop` is its shortcut.
 
-use super::destroy::{abandon, destroy};
-use super::hooks::{Hooks, Runs, SetUp, Verdict};
-use super::kind::{Found, ItemKind, Make, Popped};
+use super::hooks::{Came, Found, Hooks, SetUp};
+use super::kind::{ItemKind, Make, Popped};
 use super::marked::InUse;
 use super::traits::{self, is_trait};
 use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want, is_same};
-use crate::engine::storage::Departure;
 use crate::engine::util::{Caller, IS_TRACKING, ItemType, span};
-use crate::panics::Panics;
 
 /// Takes the newest item of the pool that the address's hint names, or does nothing. It only saves time:
 /// `take` would give the same answer.
@@ -34,14 +30,15 @@ pub fn pop<H: ItemKind>(
     }
     let Some(item) = stack.pop() else { return Popped::Nothing };
     let (has_hooks, loan) = (stack.delays_takes(), stack.lend());
-    if !has_hooks {
+    let Some(hand_out) = loan.as_ref().filter(|_| has_hooks).map(|rules| rules.hooks.hand_out())
+    else {
         drop(entered);
         return Popped::Plain(item, Ticket::new(pool, Caller::here()), loan);
-    }
-    let has_set_peak = entered.has_set_peak();
+    };
+    let from = Came::FromPool { has_set_peak: entered.has_set_peak() };
     drop(entered);
     let ticketed = Ticketed { ticket: Ticket::new(pool, Caller::here()), item };
-    match H::hand_out(Found { ticketed, loan, has_set_peak }, set_up) {
+    match hand_out(Found { ticketed, loan, from }, set_up) {
         Some(item) => Popped::Hooked(item),
         None => Popped::Nothing,
     }
@@ -55,7 +52,7 @@ pub fn take<H: ItemKind>(
     caller: Caller,
 ) -> Option<InUse<H>> {
     while let Some(found) = find(key, caller) {
-        if let Some(item) = H::hand_out(found, set_up.as_deref_mut()) {
+        if let Some(item) = hand_out(found, set_up.as_deref_mut()) {
             return Some(item);
         }
     }
@@ -111,32 +108,31 @@ fn find_in<H: ItemKind>(
         }
     };
     let ticketed = Ticketed { ticket: Ticket::new(ptr.clone(), caller), item };
-    Some(Found { ticketed, loan: entered.stack().lend(), has_set_peak })
+    Some(Found { ticketed, loan: entered.stack().lend(), from: Came::FromPool { has_set_peak } })
 }
 
-/// Puts an item in use, with `keep_if` before and the take hook after. It gives `None` if the take must
-/// look for another.
+/// Puts an item in use, with any hooks. It gives `None` if the take must look for another.
 #[inline]
-pub fn hand_out<H: ItemKind>(
-    found: Found<H>,
+fn hand_out<H: ItemKind>(found: Found<H>, set_up: Option<&mut SetUp<'_, H>>) -> Option<InUse<H>> {
+    match &found.loan {
+        Some(rules) if rules.duties.delay_a_take() => rules.hooks.hand_out()(found, set_up),
+        _ => Some(begin(found.ticketed, found.loan, set_up)),
+    }
+}
+
+/// Begins the life of an item that has no take hook, and sets it up.
+#[inline]
+pub fn begin<H: ItemKind>(
+    Ticketed { ticket, mut item }: Ticketed<H>,
+    loan: Option<H::Rules>,
     set_up: Option<&mut SetUp<'_, H>>,
-) -> Option<InUse<H>> {
-    let Found { ticketed: Ticketed { ticket, mut item }, loan, has_set_peak } = found;
-    if !H::is_ready(&item) {
-        put_back(Ticketed { ticket, item });
-        return None;
+) -> InUse<H> {
+    let receipt = H::begin(&item, ticket);
+    if let Some(set_up) = set_up {
+        (set_up.run)(&mut item);
+        H::settle(&item);
     }
-    if let Some(rules) = loan.as_ref().filter(|rules| rules.duties.has_keep_if) {
-        let mut panics = Panics::default();
-        let verdict = rules.hooks.screen(&mut item, &mut panics);
-        if verdict != Verdict::UNWEIGHED {
-            let ticketed = Ticketed { ticket, item };
-            turn_away(Found { ticketed, loan, has_set_peak }, verdict, panics);
-            return None;
-        }
-        panics.resume();
-    }
-    begin(Ticketed { ticket, item }, loan, set_up)
+    InUse { receipt, item, loan }
 }
 
 /// Undoes a `pop` whose item is borrowed.
@@ -146,57 +142,6 @@ pub fn put_back<H: ItemKind>(Ticketed { mut ticket, item }: Ticketed<H>) {
         H::enter(pool, Want::Room).stack().unpop(item);
     }
     ticket.redeem();
-}
-
-/// Undoes the take of an item that `keep_if` refused or discarded.
-#[cold]
-fn turn_away<H: ItemKind>(found: Found<H>, verdict: Verdict, mut panics: Panics) {
-    let Found { ticketed: Ticketed { mut ticket, item }, loan, has_set_peak } = found;
-    if let Some(pool) = ticket.pool().filter(|_| verdict == Verdict::Refused) {
-        H::lock(pool).books.history.refuse();
-    }
-    panics.catch(|| ticket.end(Departure::Untaken { had_set_peak: has_set_peak }));
-    if verdict == Verdict::Refused {
-        destroy::<H>(item, loan.as_ref(), &mut panics);
-    }
-    panics.drop(loan);
-    panics.resume();
-}
-
-/// Begins an item's life, sets it up, and runs the take hook. It gives `None` if that discarded the item.
-///
-/// # Panics
-///
-/// If the take cannot go on then, since no other item could be set up.
-#[inline]
-fn begin<H: ItemKind>(
-    Ticketed { ticket, mut item }: Ticketed<H>,
-    loan: Option<H::Rules>,
-    set_up: Option<&mut SetUp<'_, H>>,
-) -> Option<InUse<H>> {
-    let receipt = H::begin(&item, ticket);
-    let Some(rules) = loan.as_ref().filter(|rules| rules.duties.has_take_hook) else {
-        if let Some(set_up) = set_up {
-            (set_up.run)(&mut item);
-            H::settle(&item);
-        }
-        return Some(InUse { receipt, item, loan });
-    };
-    let (is_spent, mut panics) =
-        (set_up.as_ref().is_some_and(|it| it.runs == Runs::Once), Panics::default());
-    if rules.hooks.on_take(&mut item, set_up, &mut panics) {
-        // It has caught nothing. Saying so spares the code that would drop a panic.
-        std::mem::forget(panics);
-        return Some(InUse { receipt, item, loan });
-    }
-    panics.catch(|| abandon(InUse::<H> { receipt, item, loan }, Departure::Dropped));
-    panics.resume();
-    assert!(
-        !is_spent,
-        "the take hook discarded the item that had just been set up, and the set-up cannot run again. \
-         Refuse broken items with keep_if, which is asked before the set-up"
-    );
-    None
 }
 
 /// Counts a factory's item as in use, and runs the take hook. If `maker` has counted it as away, that
@@ -224,8 +169,9 @@ pub fn admit<H: ItemKind>(
         (Ticket::new(ptr.clone(), caller), pool.stack.rules().cloned())
     });
     let (ticket, loan) = admitted.unwrap_or_else(|| (Ticket::NONE, key.address.own_rules()));
-    begin(Ticketed { ticket, item }, loan, set_up).unwrap_or_else(|| {
-        let name = key.item_type.name();
-        panic!("the take hook discarded the {name} that the factory had just made")
-    })
+    hand_out(Found { ticketed: Ticketed { ticket, item }, loan, from: Came::FromFactory }, set_up)
+        .unwrap_or_else(|| {
+            let name = key.item_type.name();
+            panic!("the take hook discarded the {name} that the factory had just made")
+        })
 }

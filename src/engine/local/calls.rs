@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::home::withdraw;
 use super::marker::{Local, Marker};
-use crate::engine::lifecycle::{ByKnownSign, Destination, InUse, Precompiled, destroy, file, take};
+use crate::engine::lifecycle::{
+    ByKnownSign, Destination, InUse, Target, destroy, file, recover, take,
+};
 use crate::engine::registry::{Address, Entered, Home, Key, Ticket, Ticketed};
 use crate::engine::storage::{Departure, Label};
 use crate::engine::util::{Caller, ItemType};
@@ -40,12 +42,24 @@ impl Marker {
         is_put
     }
 
+    /// The same for a pool with rules. An `Rc` is cheap to clone, so a shared item needs no loan.
+    #[inline]
+    pub fn put_with_hooks(&self, is_meant: impl FnOnce(&Label) -> bool) -> Option<Recovered> {
+        let pool = self.taker.get().and_then(|_| self.pool())?;
+        let rules = pool.borrow().stack.rules().filter(|rules| is_meant(&rules.label))?.clone();
+        let item = self.node();
+        Some(rules.hooks.judge()(rules, Target::Origin(item.class()), self.end(), item))
+    }
+
     fn recover_slowly(&self, to: &Destination<'_>) -> Recovered {
+        if let Some(outcome) = self.put_with_hooks(|label| to.is_origin(label)) {
+            return outcome;
+        }
         let item = self.node();
         if !self.is_live() {
             return ignore(*to, item.class(), Some(self));
         }
-        Local::recover(to, item.class(), self.end(), item, None)
+        recover::recover(to, item.class(), Ticketed::<Local> { ticket: self.end(), item })
     }
 
     /// Undoes the take's shortcut, which has popped the item although it is borrowed.

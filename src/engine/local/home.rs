@@ -7,7 +7,7 @@ use std::thread::AccessError;
 
 use super::classes::{ClassRecord, Classes};
 use super::marker::{AnyNode, Local, Marker, Ptr, Settle};
-use crate::engine::lifecycle::{Evicted, Life, Marked, Precompiled, Upcasts, precompile, signs};
+use crate::engine::lifecycle::{Calls, Evicted, ItemKind, Life, Marked, Upcasts, signs};
 use crate::engine::registry::{
     EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
 };
@@ -46,7 +46,7 @@ fn with_registry<R>(job: impl FnOnce(&Registry) -> R) -> Result<R, AccessError> 
     fn start() {
         _ = REGISTRY.try_with(|_| ());
         _ = IS_STARTED.try_with(|is_started| is_started.set(true));
-        Local::enlist();
+        signs::enlist::<Local>();
     }
     if IS_STARTED.try_with(Cell::get) != Ok(true) {
         start();
@@ -264,7 +264,13 @@ impl Upcasts for Local {
     }
 }
 
-precompile!(Local);
+impl ItemKind for Local {
+    #[inline]
+    fn calls() -> &'static Calls<Self> {
+        static CALLS: Calls<Local> = Calls::new();
+        &CALLS
+    }
+}
 
 fn newest_of(classes: &[Ptr], is_ready: fn(&Rc<dyn AnyNode>) -> bool) -> Option<Ptr> {
     let stamp =

@@ -114,7 +114,7 @@ impl<K: Kind> Dealer<K> {
     }
 
     /// Recalls the hands, for any call that is written for the plain pool.
-    #[inline]
+    #[inline(never)]
     pub fn lock(&self) -> Whole<'_, K> {
         let mut deck = self.deck.lock();
         self.recall(&mut deck);
@@ -216,6 +216,7 @@ impl<K: Kind> Deck<K> {
         self.is_out[seat] = true;
     }
 
+    #[inline(never)]
     fn take_in(&mut self, seat: usize, hand: &Hand<K>) {
         if mem::take(&mut self.is_out[seat]) {
             let mut hand = hand.0.lock();

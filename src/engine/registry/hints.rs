@@ -29,8 +29,16 @@ impl<P: Clone, const N: usize> Hints<P, N> {
     #[inline]
     pub fn get(&self, hash: u64) -> Option<P> {
         let (print, at) = Self::print_and_place(hash);
-        let at = if self.prints[at].get() == print { at } else { at ^ 1 };
-        if self.prints[at].get() == print { clone_in(&self.pools[at]) } else { None }
+        if self.prints[at].get() == print {
+            clone_in(&self.pools[at])
+        } else {
+            self.next_door(print, at)
+        }
+    }
+
+    #[cold]
+    fn next_door(&self, print: u32, at: usize) -> Option<P> {
+        if self.prints[at ^ 1].get() == print { clone_in(&self.pools[at ^ 1]) } else { None }
     }
 
     pub fn set(&self, hash: u64, pool: P) {

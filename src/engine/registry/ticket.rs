@@ -73,16 +73,22 @@ pub fn depart<H: Home>(ptr: &H::Ptr, caller: Caller, why: Departure) {
 
 /// Unlocks a pool. If it was removed and nothing counts on it any more, this drops its hooks and lets
 /// it serve another sign.
-fn unlock<H: Home>(ptr: &H::Ptr, mut pool: impl DerefMut<Target = Pool<H>>) {
+fn unlock<H: Home>(ptr: &H::Ptr, pool: impl DerefMut<Target = Pool<H>>) {
     let is_unused = pool.books.total == 0 && pool.books.holds == 0 && pool.stack.timers == 0;
     if is_unused && !pool.label().is_open() {
-        let rules = pool.rules.take();
-        *pool = Pool::new();
-        pool.set_cap(0);
-        drop(pool);
-        H::free(ptr);
-        Panics::defer(|panics| panics.drop(rules));
+        free(ptr, pool);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn free<H: Home>(ptr: &H::Ptr, mut pool: impl DerefMut<Target = Pool<H>>) {
+    let rules = pool.rules.take();
+    *pool = Pool::new();
+    pool.set_cap(0);
+    drop(pool);
+    H::free(ptr);
+    Panics::defer(|panics| panics.drop(rules));
 }
 
 /// Keeps a pool and its hooks for a call that will come back to it. The sign can still be removed.

@@ -42,6 +42,7 @@ pub struct Pool<K: Kind> {
 
 impl<K: Kind> Pool<K> {
     /// Makes a pool that serves no sign yet.
+    #[inline(never)]
     pub fn new() -> Self {
         let books = Books::new(LastingType::blank());
         Self {
@@ -166,7 +167,6 @@ impl<K: Kind> Pool<K> {
     }
 
     /// Puts on top an item that the pool does not count yet, and that owns `bytes` on the heap.
-    #[inline]
     pub fn add(&mut self, item: K::Item, bytes: usize) {
         if self.is_watched() {
             self.stack.limit = self.full_limit();

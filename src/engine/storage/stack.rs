@@ -148,6 +148,7 @@ impl<K: Kind> Stack<K> {
     }
 
     /// Moves the items at `places` to the top of another stack with the same rules.
+    #[inline(never)]
     pub fn pass(&mut self, places: Range<usize>, to: &mut Self) {
         if let (Some(ours), Some(theirs)) = (&mut self.hooked, &mut to.hooked) {
             let rest = ours.loans.len().saturating_sub(places.len());

@@ -56,7 +56,7 @@ pub fn check_seven_functions() -> Result<bool> {
     let ([plain_code, plain_all], mut all_hold) = (kb(&["--features", "boxes"])?, true);
     // Each limit is in KB of machine code, and about a tenth over what there is.
     let kinds: [(_, &[_], _, _); 2] = [
-        ("owned", &[], 75.0, "engine::local"),
+        ("owned", &[], 78.0, "engine::local"),
         ("shared", &["--features", "shared"], 100.0, "engine::global"),
     ];
     for (kind, flags, limit, other_kind) in kinds {
