@@ -23,7 +23,8 @@ impl Survey {
 
     /// The items that were made during play because a take had missed.
     pub(super) fn created(&self) -> u64 {
-        self.history.made.min(self.stats.misses) + self.history.grown
+        let grown = self.history.grown;
+        (self.stats.created - grown).min(self.stats.misses) + grown
     }
 
     pub(super) fn none_came_back(&self) -> bool {

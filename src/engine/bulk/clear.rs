@@ -24,7 +24,7 @@ pub fn truncate_pool(pool: &mut dyn ErasedPool, keep: usize, evicted: &mut Evict
 
 /// Also forgets what the pool was to be filled to.
 fn clear_pool(pool: &mut dyn ErasedPool, evicted: &mut Evicted) {
-    pool.books().load = None;
+    pool.books().asked.load = None;
     truncate_pool(pool, 0, evicted);
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::engine::lifecycle::{ErasedPool, each_pool, kinds};
 use crate::engine::registry::EarlyMisses;
-use crate::engine::storage::History;
+use crate::engine::storage::{Counts, History};
 use crate::engine::util::TypeTag;
 use crate::stats::Stats;
 
@@ -58,18 +58,18 @@ pub fn is_empty(sign: &str) -> bool {
 /// The counts of one pool, in which nothing is a mismatch.
 pub fn stats_of_pool(pool: &mut dyn ErasedPool) -> Stats {
     let (idle, scheduled, books) = (pool.idle(), pool.timers(), pool.books());
-    let history = &books.history;
+    let counts = &books.counts;
     Stats {
         idle,
         in_use: books.total - idle,
         total: books.total,
         peak_in_use: books.peak,
-        hits: history.hits,
-        misses: history.misses,
-        discarded: history.discarded,
-        dropped: history.dropped,
-        ignored: history.ignored,
-        created: history.made + history.grown,
+        hits: counts.hits,
+        misses: counts.misses,
+        discarded: counts.discarded,
+        dropped: counts.dropped,
+        ignored: counts.ignored,
+        created: counts.created,
         scheduled,
         mismatches: 0,
     }
@@ -80,7 +80,7 @@ pub fn stats(sign: &str) -> Stats {
     each_pool(Some(sign), |pool| {
         sum.add(stats_of_pool(pool));
         if pool.idle_of_type() == 0 {
-            mismatches += pool.books().history.misses;
+            mismatches += pool.books().counts.misses;
         }
     });
     Stats { mismatches: if sum.idle > 0 { mismatches } else { 0 }, ..sum }
@@ -108,7 +108,8 @@ pub fn reset_stats(sign: Option<&str>) {
     each_pool(sign, |pool| {
         let (idle, books) = (pool.idle(), pool.books());
         books.peak = books.total - idle;
-        books.history = History::starting_with(idle, books.peak, books.load);
+        books.counts = Counts::default();
+        books.history = History::starting_with(idle, books.peak, books.asked.load);
         books.sites.iter_mut().for_each(|site| site.dropped = 0);
     });
 }

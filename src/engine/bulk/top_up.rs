@@ -36,7 +36,7 @@ impl Goal {
     }
 
     fn missing<H: ItemKind>(self, pool: &Pool<H>) -> usize {
-        let (cap, idle) = (pool.books.cap, traits::sum(pool, Pool::idle));
+        let (cap, idle) = (pool.books.asked.cap, traits::sum(pool, Pool::idle));
         match self {
             Self::Idle(count) => count.min(cap).saturating_sub(idle),
             Self::Existing(count) => {
@@ -60,7 +60,7 @@ pub fn claim_missing<H: ItemKind>(hold: &mut Hold<H>, count: usize) -> bool {
 
 /// Returns the cap of a sign and a type. Asking registers nothing.
 pub fn cap_at<H: ItemKind>(sign: &str, item_type: ItemType) -> usize {
-    let cap = H::read(|table| Some(H::lock(table.find(sign, item_type.tag())?).books.cap));
+    let cap = H::read(|table| Some(H::lock(table.find(sign, item_type.tag())?).books.asked.cap));
     cap.flatten().unwrap_or(usize::MAX)
 }
 
@@ -139,7 +139,7 @@ impl<H: ItemKind> TopUp<H> {
 
     pub fn note(&self, load: Load) {
         let books = &mut self.hold.lock().books;
-        (books.load, books.history.load) = (Some(load), Some(load));
+        (books.asked.load, books.history.load) = (Some(load), Some(load));
     }
 
     /// Starts again from the pool as it is now.
@@ -182,7 +182,7 @@ impl<H: ItemKind> TopUp<H> {
                     }
                     Err(back) => item = back,
                 },
-                Verdict::Refused => H::lock(&ptr).books.history.refuse(),
+                Verdict::Refused => H::lock(&ptr).books.refuse(),
                 Verdict::Full => {}
                 Verdict::Gone => return false,
             }
@@ -231,6 +231,7 @@ impl<H: ItemKind> TopUp<H> {
         let history = &mut books.history;
         if let Goal::More(_) = self.goal {
             history.grown += 1;
+            books.counts.created += 1;
         } else {
             history.prewarmed = history.prewarmed.max(idle);
             history.supply = history.supply.max(books.total);

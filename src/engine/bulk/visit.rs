@@ -105,7 +105,7 @@ impl<H: ItemKind> Visit<H> {
         }
         let overflow = kept.split_off(kept.len().min(pool.room()));
         pool.books.history.cleared += gone.len() as u64;
-        pool.books.history.discarded += overflow.len() as u64;
+        pool.books.counts.discarded += overflow.len() as u64;
         gone.extend(overflow.into_iter().map(|guest| guest.item));
 
         let (count, depth) = (kept.len(), self.depth.min(pool.idle()));

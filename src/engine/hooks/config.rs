@@ -146,7 +146,7 @@ impl<H: Hooked> Config<H> {
     /// Adds this build's settings to those of its pool.
     pub fn install(&self, hold: &Hold<H>) {
         if self.private_name.is_some() {
-            hold.lock().books.private_name.clone_from(&self.private_name);
+            hold.lock().books.asked.private_name.clone_from(&self.private_name);
         }
         let settings = self.settings.lock().clone();
         Panics::defer(|panics| install(hold.ptr(), &settings, panics));
@@ -219,7 +219,7 @@ impl<H: Hooked> Config<H> {
         let key = self.key();
         (H::calls().take)(&key, None, None, caller).or_else(|| {
             let mut hold = key.hold()?;
-            let size = hold.lock().books.initial_size;
+            let size = hold.lock().books.asked.initial_size;
             let item = top_up::claim_missing(&mut hold, size).then(|| {
                 span!("create", self.sign);
                 (self.create)()

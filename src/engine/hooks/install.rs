@@ -18,7 +18,7 @@ fn own_settings<H: Hooked>(pool: &Pool<H>) -> Vec<Setting<H>> {
 pub fn install<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
     renew_hooks(ptr, new, panics);
     let mut pool = H::lock(ptr);
-    let cap = cap_in(&own_settings(&pool)).unwrap_or(pool.books.cap);
+    let cap = cap_in(&own_settings(&pool)).unwrap_or(pool.books.asked.cap);
     pool.set_cap(cap);
     drop(pool);
     spread::<H>(ptr, panics);
@@ -38,7 +38,7 @@ pub fn renew_classes<H: Hooked>(of_trait: &H::Ptr, panics: &mut Panics) {
 /// Destroys the newest idle items of a class or a trait, as far as they are over its cap.
 pub fn apply_cap<H: Hooked>(ptr: &H::Ptr, panics: &mut Panics) {
     let (mut pool, mut evicted) = (H::lock(ptr), Evicted::default());
-    if let excess @ 1.. = traits::sum(&pool, Pool::idle).saturating_sub(pool.books.cap) {
+    if let excess @ 1.. = traits::sum(&pool, Pool::idle).saturating_sub(pool.books.asked.cap) {
         traits::split_at_newest(&mut pool, excess, |class, older| {
             truncate_pool(class, older, &mut evicted);
         });
@@ -55,7 +55,7 @@ fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
         return;
     }
     let (mut settings, mut capped_traits) = (merge(&own_settings(&pool), new), Vec::new());
-    pool.books.initial_size = initial_size_in(&settings);
+    pool.books.asked.initial_size = initial_size_in(&settings);
     let (of_traits, mut cap_of_traits) =
         (Vec::from_iter(traits::of_class(&pool).cloned()), usize::MAX);
     if !of_traits.is_empty() {
@@ -64,8 +64,8 @@ fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
         for ptr in of_traits {
             let of_trait = H::lock(&ptr);
             settings.extend(own_settings(&of_trait));
-            cap_of_traits = cap_of_traits.min(of_trait.books.cap);
-            if of_trait.books.cap < usize::MAX && traits::members(&of_trait).count() > 1 {
+            cap_of_traits = cap_of_traits.min(of_trait.books.asked.cap);
+            if of_trait.books.asked.cap < usize::MAX && traits::members(&of_trait).count() > 1 {
                 capped_traits.push(ptr.clone());
             }
         }
@@ -86,7 +86,7 @@ fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
         evicted.destroy(panics);
     }
     let mut pool = H::lock(ptr);
-    pool.books.cap_of_traits = cap_of_traits;
+    pool.books.asked.cap_of_traits = cap_of_traits;
     pool.watch();
     drop(pool);
     panics.drop(old);

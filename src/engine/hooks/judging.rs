@@ -88,7 +88,7 @@ impl<H: Hooked> Hooks<H> for HookSet<H> {
     fn within_caps(&self, verdict: Verdict) -> Verdict {
         let is_full = |of_trait: &H::Ptr| {
             let pool = H::lock(of_trait);
-            traits::sum(&pool, Pool::idle) >= pool.books.cap
+            traits::sum(&pool, Pool::idle) >= pool.books.asked.cap
         };
         match verdict {
             Verdict::Fit { .. } if H::IS_SHARED && self.capped_traits.iter().any(is_full) => {

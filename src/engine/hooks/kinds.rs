@@ -152,7 +152,7 @@ fn run_owed(
         pool.stack.set_weight(at, bytes);
     } else {
         let item = pool.withdraw(at);
-        pool.books.history.refuse();
+        pool.books.refuse();
         drop(pool);
         destroy::<Local>(item, rules.as_ref(), panics);
     }

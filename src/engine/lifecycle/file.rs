@@ -85,8 +85,8 @@ pub fn file<H: ItemKind>(
                 ticketed.ticket.end(Departure::Moved);
                 return Filed::Done(Recovered::Kept);
             }
-            Verdict::Refused => pool.books.history.refuse(),
-            _ => pool.books.history.discarded += 1,
+            Verdict::Refused => pool.books.refuse(),
+            _ => pool.books.counts.discarded += 1,
         }
         let rules = pool.rules.clone();
         drop(pool);
@@ -101,8 +101,11 @@ fn count_stranger<H: ItemKind>(pool: &mut Pool<H>, is_hand_made: bool, source: O
     if is_hand_made {
         let (misses, total) = (traits::misses(pool), pool.books.total);
         // Pushing new items before the first take is how LayaAir games pre-warm.
-        if pool.books.history.hits + misses > 0 {
-            pool.books.history.make_by_hand(misses, total);
+        if pool.books.counts.hits + misses > 0 {
+            if pool.books.made() < misses {
+                pool.books.history.demand = pool.books.history.demand.max(total + 1);
+            }
+            pool.books.counts.created += 1;
         }
     }
     pool.books.history.adopted += 1;

@@ -64,7 +64,7 @@ fn turn_away<H: ItemKind>(
     mut panics: Panics,
 ) {
     if let Some(pool) = ticket.pool().filter(|_| verdict == Verdict::Refused) {
-        H::lock(pool).books.history.refuse();
+        H::lock(pool).books.refuse();
     }
     panics.catch(|| ticket.end(why));
     if verdict == Verdict::Refused {

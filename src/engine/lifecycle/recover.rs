@@ -29,7 +29,9 @@ pub fn recover<H: ItemKind>(
 
 fn is_removed_and_public<H: ItemKind>(pool: &H::Ptr) -> bool {
     let mut entered = H::enter(pool, Want::Room);
-    entered.whole().is_some_and(|pool| !pool.label().is_open() && pool.books.private_name.is_none())
+    entered
+        .whole()
+        .is_some_and(|pool| !pool.label().is_open() && pool.books.asked.private_name.is_none())
 }
 
 fn discard_without_hooks<H: ItemKind>(ticketed: Ticketed<H>) -> Recovered {

@@ -43,7 +43,7 @@ pub fn open<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str, item_type: Lasti
     let (mut label, mut books) = (Label { tag, ..Label::blank() }, Books::new(item_type));
     if let Some(sibling) = table.of(sign).first().map(|entry| H::lock(&entry.pool)) {
         (label.name, label.sign_id) = (sibling.label().name.clone(), sibling.label().sign_id);
-        books.private_name.clone_from(&sibling.books.private_name);
+        books.asked.private_name.clone_from(&sibling.books.asked.private_name);
     } else {
         (label.name, label.sign_id) = (Name::new(sign.into()), Some(Serial::next()));
     }
@@ -109,7 +109,7 @@ pub fn claim_early_misses_of<H: ItemKind>(sign: &str) {
         H::write(|table| {
             H::early_misses(&mut |all| early = all.remove(sign));
             for &(item_type, misses) in &early {
-                H::lock(&open::<H>(table, sign, item_type)).books.history.misses += misses;
+                H::lock(&open::<H>(table, sign, item_type)).books.counts.misses += misses;
             }
         });
     }

@@ -81,7 +81,7 @@ fn find<H: ItemKind>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
             return find_in(&class, H::enter(&class, Want::Item), caller);
         }
         let mut pool = H::lock(&asked);
-        pool.books.history.misses += 1;
+        pool.books.counts.misses += 1;
         traits::members(&pool).for_each(|class| H::lock(class).run_dry());
         return None;
     }
@@ -99,7 +99,7 @@ fn find_in<H: ItemKind>(
         None => (entered.stack().pop()?, false),
         Some(pool) => {
             let Some(at) = pool.stack.items.iter().rposition(H::is_ready) else {
-                pool.books.history.misses += 1;
+                pool.books.counts.misses += 1;
                 pool.run_dry();
                 return None;
             };
@@ -162,7 +162,7 @@ pub fn admit<H: ItemKind>(
     let class = Key::new(key.address, H::class(&item).unwrap_or(key.item_type));
     let admitted = class.with_pool(|ptr, pool| {
         pool.admit(caller);
-        pool.books.history.made += 1;
+        pool.books.counts.created += 1;
         if let Some(maker) = maker.filter(|maker| is_same::<H>(maker.ptr(), ptr)) {
             maker.set_away(pool, 0);
         }

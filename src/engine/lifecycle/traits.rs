@@ -75,6 +75,6 @@ pub fn count_as_needed<H: ItemKind>(pool: &mut Pool<H>, count: usize) {
 
 /// Counts the misses under a pool's sign that one of its items could have answered.
 pub fn misses<H: ItemKind>(pool: &Pool<H>) -> u64 {
-    let of_trait = |of_trait: &H::Ptr| H::lock(of_trait).books.history.misses;
-    pool.books.history.misses + of_class(pool).map(of_trait).sum::<u64>()
+    let of_trait = |of_trait: &H::Ptr| H::lock(of_trait).books.counts.misses;
+    pool.books.counts.misses + of_class(pool).map(of_trait).sum::<u64>()
 }

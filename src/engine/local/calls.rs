@@ -88,7 +88,7 @@ impl Marker {
         }
         let rules = self.pool().and_then(|ptr| {
             let mut pool = Local::lock(&ptr);
-            pool.books.history.discard();
+            pool.books.discard();
             pool.rules.clone()
         });
         destroy::discard(
@@ -120,11 +120,11 @@ pub fn ignore(to: Destination<'_>, item_type: ItemType, marker: Option<&Marker>)
     if let Destination::Sign(sign) = to {
         ignore_at(&ByKnownSign(sign), item_type);
     } else if let Some(pool) = marker.and_then(Marker::pool) {
-        Local::lock(&pool).books.history.ignored += 1;
+        Local::lock(&pool).books.counts.ignored += 1;
     }
     Recovered::Ignored
 }
 
 pub fn ignore_at(address: &dyn Address<Local>, item_type: ItemType) {
-    Key::new(address, item_type).with_pool(|_, pool| pool.books.history.ignored += 1);
+    Key::new(address, item_type).with_pool(|_, pool| pool.books.counts.ignored += 1);
 }

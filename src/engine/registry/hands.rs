@@ -197,7 +197,7 @@ impl<K: Kind> Deck<K> {
     }
 
     fn room(&self) -> usize {
-        self.pool.books.cap.saturating_sub(self.pool.idle() + self.dealt)
+        self.pool.books.asked.cap.saturating_sub(self.pool.idle() + self.dealt)
     }
 
     /// Gives an empty hand the newest `count` items, and half of the room that is left.

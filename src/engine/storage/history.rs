@@ -1,4 +1,4 @@
-//! What has happened in a pool since its counts were last reset. The report is made from that.
+//! What the report needs to know of a pool, besides its counts, since those were last reset.
 
 use std::sync::Arc;
 
@@ -15,17 +15,10 @@ pub struct Load {
 
 #[derive(Clone, Default)]
 pub struct History {
-    pub hits: u64,
-    pub misses: u64,
-    pub discarded: u64,
-    /// The part of `discarded` that `keep_if` or a panic in a hook turned away.
+    /// The discarded items that `keep_if` or a panic in a hook turned away.
     pub refused: u64,
-    pub dropped: u64,
-    pub ignored: u64,
     /// Items that came into use without a hit, or were in use at the reset.
     pub entered: u64,
-    /// Items that a factory made for a miss, or that the user made by hand during play.
-    pub made: u64,
     /// The further items that `grow_by` made.
     pub grown: u64,
     /// Items that the pool lost for any reason but being full.
@@ -65,7 +58,6 @@ impl History {
     pub fn add(&mut self, other: &Self) {
         self.refused += other.refused;
         self.entered += other.entered;
-        self.made += other.made;
         self.grown += other.grown;
         self.lost += other.lost;
         self.cleared += other.cleared;
@@ -76,33 +68,6 @@ impl History {
         self.load = self.load.or(other.load);
         self.first_timer = self.first_timer.or(other.first_timer);
         self.source = self.source.take().or(other.source.clone());
-    }
-
-    /// Counts an item that the user made by hand during play, and now recovers. The sign has had
-    /// so many `misses`, and the pool has `total` items without this one.
-    pub fn make_by_hand(&mut self, misses: u64, total: usize) {
-        if self.made < misses {
-            self.demand = self.demand.max(total + 1);
-        }
-        self.made += 1;
-    }
-
-    /// Counts an item that was dropped while in use.
-    pub fn count_drop(&mut self) {
-        self.dropped += 1;
-        self.lost += 1;
-    }
-
-    /// Counts an item that `keep_if` or a panic in a hook turned away.
-    pub fn refuse(&mut self) {
-        self.refused += 1;
-        self.discard();
-    }
-
-    /// Counts an item that was let go although there was room for it.
-    pub fn discard(&mut self) {
-        self.discarded += 1;
-        self.lost += 1;
     }
 
     /// Counts the items that a trim destroyed, which left the pool with `total`.

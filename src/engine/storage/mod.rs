@@ -12,7 +12,7 @@ pub mod refills;
 mod stack;
 mod weights;
 
-pub use books::Books;
+pub use books::{Books, Counts};
 pub use history::{History, Load};
 pub use kind::{Duties, Item, Kind, Rules};
 pub use label::Label;

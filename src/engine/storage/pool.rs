@@ -101,7 +101,7 @@ impl<K: Kind> Pool<K> {
         books.peak = books.peak.max(books.total - low);
         books.unneeded = books.unneeded.min(low);
         books.fresh = books.fresh.min(low);
-        books.history.hits += mem::take(&mut self.stack.hits);
+        books.counts.hits += mem::take(&mut self.stack.hits);
     }
 
     /// Takes the item at `at`, which then counts as in use.
@@ -120,14 +120,9 @@ impl<K: Kind> Pool<K> {
     /// Notes that a take found no item here.
     #[inline]
     pub fn run_dry(&mut self) {
-        let (high, history) = (mem::take(&mut self.stack.high), &mut self.books.history);
-        if high > 0 {
-            let total = self.books.total;
-            history.lows.sample(
-                history.hits + history.made,
-                total.saturating_sub(high as usize),
-                total,
-            );
+        if let high @ 1.. = mem::take(&mut self.stack.high) {
+            let (now, total) = (self.books.takes(), self.books.total);
+            self.books.history.lows.sample(now, total.saturating_sub(high as usize), total);
         }
     }
 
@@ -152,11 +147,14 @@ impl<K: Kind> Pool<K> {
         match why {
             Departure::Returned => {}
             Departure::Moved => books.history.lost += 1,
-            Departure::Dropped => books.history.count_drop(),
-            Departure::Discarded => books.history.discard(),
+            Departure::Dropped => {
+                books.counts.dropped += 1;
+                books.history.lost += 1;
+            }
+            Departure::Discarded => books.discard(),
             Departure::Untaken { had_set_peak } => {
                 books.peak = books.peak.saturating_sub(had_set_peak.into()).max(in_use);
-                books.history.hits = books.history.hits.saturating_sub(1);
+                books.counts.hits = books.counts.hits.saturating_sub(1);
             }
         }
     }
@@ -194,12 +192,12 @@ impl<K: Kind> Pool<K> {
 
     #[inline]
     fn most_idle(&self) -> usize {
-        self.books.cap.min(self.books.cap_of_traits)
+        self.books.asked.cap.min(self.books.asked.cap_of_traits)
     }
 
     /// The caller must let go of the items that no longer fit. The next `add` works out the new limit.
     pub fn set_cap(&mut self, cap: usize) {
-        self.books.cap = cap;
+        self.books.asked.cap = cap;
         self.watch();
     }
 

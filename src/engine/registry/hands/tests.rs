@@ -113,7 +113,7 @@ impl Dealer<Numbers> {
         );
         let (idle, in_use, books) = (pool.idle(), pool.in_use(), &pool.books);
         let (cap, peak, unneeded, hits) =
-            (books.cap, books.peak, books.unneeded, books.history.hits);
+            (books.asked.cap, books.peak, books.unneeded, books.counts.hits);
         Counts { cap, idle, in_use, peak, unneeded, hits }
     }
 }
