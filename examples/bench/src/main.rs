@@ -4,6 +4,7 @@ mod chart;
 mod contenders;
 mod first_wave;
 mod frames;
+mod jobs;
 mod measure;
 mod plans;
 mod process;
@@ -17,9 +18,11 @@ mod workloads;
 use std::error::Error;
 use std::process::Command;
 
-const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [first-wave] [frames] [watching] [plans] [spawners] [scale] [waits]";
+const USAGE: &str = "usage: [--chart FILE.svg] [round-trips] [jobs] [chores] [first-wave] [frames] [watching] [plans] [spawners] [scale] [waits]";
 const ROUND_TRIPS: &str = "round-trips";
-const OTHER_PARTS: [(&str, fn()); 7] = [
+const OTHER_PARTS: [(&str, fn()); 9] = [
+    ("jobs", jobs::run),
+    ("chores", jobs::run_chores),
     ("first-wave", first_wave::run),
     ("frames", frames::run),
     ("watching", watching::run),
@@ -37,7 +40,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             process::SAMPLE => {
                 // The first reading of the memory itself takes some.
                 process::resident();
-                scale::sample(args.next().ok_or(USAGE)?.parse()?).iter().for_each(|it| println!("{it}"));
+                scale::sample(args.next().ok_or(USAGE)?.parse()?)
+                    .iter()
+                    .for_each(|it| println!("{it}"));
                 return Ok(());
             }
             "--chart" => chart = Some(args.next().ok_or(USAGE)?),

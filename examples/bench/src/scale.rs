@@ -69,9 +69,7 @@ pub fn run() {
     println!(
         "| per unit | ns to create | ns per take and recover | bytes kept |\n|---|--:|--:|--:|"
     );
-    for ((unit, count, _), [first, warm, bytes]) in
-        CASES.into_iter().zip(medians(CASES.len()))
-    {
+    for ((unit, count, _), [first, warm, bytes]) in CASES.into_iter().zip(medians(CASES.len())) {
         let warm = if unit.ends_with("threads") { String::new() } else { format!("{warm:.1}") };
         println!("| {count} {unit} | {first:.0} | {warm} | {bytes:.1} |");
     }
