@@ -22,8 +22,8 @@ pub enum Outcome {
     Refused,
 }
 
-struct Guest<H: ItemKind> {
-    item: H::Item,
+/// What is known about an item that is away.
+struct Note {
     bytes: usize,
     /// As it was at the start. User code can get hold of any item, not only the one that it is shown.
     life: Life,
@@ -32,9 +32,10 @@ struct Guest<H: ItemKind> {
     is_refused: bool,
 }
 
-impl<H: ItemKind> Guest<H> {
-    fn stays(&self) -> bool {
-        !self.is_refused && H::life(&self.item) == self.life
+impl Note {
+    #[inline]
+    fn stays<H: ItemKind>(&self, item: &H::Item) -> bool {
+        !self.is_refused && H::life(item) == self.life
     }
 }
 
@@ -44,44 +45,69 @@ pub struct Visit<H: ItemKind> {
     rules: Option<H::Rules>,
     /// The number of items that stayed beneath them.
     depth: usize,
-    guests: Vec<Guest<H>>,
+    items: Vec<H::Item>,
+    /// One for each item. They are apart, so that the items can leave and go back as one list.
+    notes: Vec<Note>,
 }
 
 impl<H: ItemKind> Visit<H> {
     /// Takes away the items at `places`, as far as there are any. `pool` is `ptr`, locked.
     pub fn start(ptr: &H::Ptr, pool: &mut Pool<H>, places: Range<usize>) -> Self {
         let places = places.start.min(pool.idle())..places.end.min(pool.idle());
-        let (depth, unneeded, fresh) = (places.start, pool.books.unneeded, pool.books.fresh);
-        let weights: Vec<_> = places.clone().map(|at| pool.stack.weights().of(at)).collect();
-        let mut items = Vec::new();
-        pool.take_out(places, &mut items);
-        let guest = |((item, bytes), at)| Guest {
-            life: H::life(&item),
-            item,
-            bytes,
-            is_unneeded: at < unneeded,
-            is_fresh: at < fresh,
+        let (depth, weights) = (places.start, pool.stack.weights());
+        let note = |(item, at)| Note {
+            bytes: weights.of(at),
+            life: H::life(item),
+            is_unneeded: at < pool.books.unneeded,
+            is_fresh: at < pool.books.fresh,
             is_refused: false,
         };
-        let guests: Vec<_> = items.into_iter().zip(weights).zip(depth..).map(guest).collect();
+        let notes = pool.stack.items[places.clone()].iter().zip(places.clone()).map(note).collect();
+        let mut items = Vec::new();
+        pool.take_out(places, &mut items);
         let mut hold = Hold::new(ptr, pool);
-        hold.set_away(pool, guests.len());
-        Self { hold, rules: pool.rules.clone(), depth, guests }
+        hold.set_away(pool, items.len());
+        Self { hold, rules: pool.rules.clone(), depth, items, notes }
     }
 
+    #[inline]
     fn show(&mut self, at: usize, look: Look<'_, H>, panics: &mut Panics) {
-        let Some(guest) = self.guests.get_mut(at).filter(|guest| guest.stays()) else { return };
-        let outcome = panics.catch(|| look(&mut guest.item));
-        panics.catch(|| H::settle(&guest.item));
-        match (outcome, &self.rules) {
-            (Some(Outcome::Refused), _) => guest.is_refused = true,
-            (Some(Outcome::Edited), Some(rules)) if guest.stays() && H::is_ready(&guest.item) => {
-                let bytes = panics.catch(|| rules.hooks.weigh(&guest.item));
-                guest.bytes = bytes.unwrap_or(guest.bytes);
-                panics.catch(|| H::settle(&guest.item));
+        let (Some(item), Some(note)) = (self.items.get_mut(at), self.notes.get_mut(at)) else {
+            return;
+        };
+        if !note.stays::<H>(item) {
+            return;
+        }
+        let outcome = panics.catch(|| look(item));
+        panics.catch(|| H::settle(item));
+        match (outcome, self.rules.as_ref().filter(|rules| rules.duties.has_weigh)) {
+            (Some(Outcome::Refused), _) => note.is_refused = true,
+            (Some(Outcome::Edited), Some(rules)) if note.stays::<H>(item) && H::is_ready(item) => {
+                note.bytes = panics.catch(|| rules.hooks.weigh(item)).unwrap_or(note.bytes);
+                panics.catch(|| H::settle(item));
             }
             _ => {}
         }
+    }
+
+    /// Takes out the items that do not go back, and their notes. It returns those that were refused, and
+    /// those that user code has discarded or put back in use, which are no longer the pool's to destroy.
+    fn sort_out(&mut self) -> (Vec<H::Item>, Vec<H::Item>) {
+        let (mut refused, mut claimed) = (Vec::new(), Vec::new());
+        let all = self.notes.iter().zip(&self.items);
+        let first = all.take_while(|(note, item)| note.stays::<H>(item)).count();
+        for (item, note) in self.items.split_off(first).into_iter().zip(self.notes.split_off(first))
+        {
+            if note.stays::<H>(&item) {
+                self.items.push(item);
+                self.notes.push(note);
+            } else if H::life(&item) == note.life {
+                refused.push(item);
+            } else {
+                claimed.push(item);
+            }
+        }
+        (refused, claimed)
     }
 
     /// Puts the items back, and returns how many. First they get any hooks that the pool has gained.
@@ -94,30 +120,23 @@ impl<H: ItemKind> Visit<H> {
             pool = H::lock(&ptr);
         }
         self.hold.set_away(&mut pool, 0);
-        // Those that user code has discarded or put back in use are no longer the pool's to destroy.
-        let (mut kept, mut gone, mut claimed) = (Vec::new(), Vec::new(), Vec::new());
-        for guest in self.guests {
-            match (H::life(&guest.item) == guest.life, guest.is_refused) {
-                (true, false) => kept.push(guest),
-                (true, true) => gone.push(guest.item),
-                (false, _) => claimed.push(guest.item),
-            }
-        }
-        let overflow = kept.split_off(kept.len().min(pool.room()));
+        let (mut gone, claimed) = self.sort_out();
+        let overflow = self.items.split_off(self.items.len().min(pool.room()));
         pool.books.history.cleared += gone.len() as u64;
         pool.books.counts.discarded += overflow.len() as u64;
-        gone.extend(overflow.into_iter().map(|guest| guest.item));
+        gone.extend(overflow);
 
+        let kept = &self.notes[..self.items.len()];
         let (count, depth) = (kept.len(), self.depth.min(pool.idle()));
         // A take that got beneath them meanwhile would have needed them.
         if pool.books.unneeded >= depth {
-            pool.books.unneeded += kept.iter().filter(|guest| guest.is_unneeded).count();
+            pool.books.unneeded += kept.iter().filter(|note| note.is_unneeded).count();
         }
         if pool.books.fresh >= depth {
-            let fresh = kept.iter().take_while(|guest| guest.is_fresh).count();
+            let fresh = kept.iter().take_while(|note| note.is_fresh).count();
             pool.books.fresh = fresh + if fresh == count { pool.books.fresh } else { depth };
         }
-        pool.insert(depth, kept.into_iter().map(|guest| (guest.item, guest.bytes)));
+        pool.insert(depth, self.items, kept.iter().map(|note| note.bytes));
         if !gone.is_empty() {
             let idle = pool.idle();
             pool.shrink(idle);
@@ -132,11 +151,11 @@ impl<H: ItemKind> Visit<H> {
 
     fn catch_up(&mut self, rules: H::Rules, panics: &mut Panics) {
         let earlier = self.rules.as_ref();
-        for guest in self.guests.iter_mut().filter(|guest| guest.stays()) {
-            let (item, is_used) = (&mut guest.item, !guest.is_fresh);
-            match rules.hooks.catch_up(earlier, item, guest.bytes, is_used, panics) {
-                Verdict::Fit { bytes } => guest.bytes = bytes,
-                _ => guest.is_refused = true,
+        let all = self.notes.iter_mut().zip(&mut self.items);
+        for (note, item) in all.filter(|(note, item)| note.stays::<H>(item)) {
+            match rules.hooks.catch_up(earlier, item, note.bytes, !note.is_fresh, panics) {
+                Verdict::Fit { bytes } => note.bytes = bytes,
+                _ => note.is_refused = true,
             }
         }
         panics.drop(self.rules.replace(rules));

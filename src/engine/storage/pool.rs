@@ -227,18 +227,15 @@ impl<K: Kind> Pool<K> {
         self.stack.forget(range);
     }
 
-    /// Adds items with their weights above the oldest `depth`, and beneath all others.
-    pub fn insert(&mut self, depth: usize, items: impl IntoIterator<Item = (K::Item, usize)>) {
-        let weights: Vec<_> = (depth..self.idle()).map(|at| self.stack.weights().of(at)).collect();
-        self.stack.forget(depth..self.idle());
-        let newer = self.stack.items.split_off(depth);
-        self.books.total -= newer.len();
-        // Putting back what was there is no refill.
-        let limit = mem::replace(&mut self.stack.limit, u32::MAX);
-        for (item, bytes) in items.into_iter().chain(newer.into_iter().zip(weights)) {
-            self.add(item, bytes);
-        }
-        self.stack.limit = limit;
+    /// Puts back items with their weights, above the oldest `depth` and beneath all others.
+    pub fn insert(
+        &mut self,
+        depth: usize,
+        items: Vec<K::Item>,
+        bytes: impl Iterator<Item = usize>,
+    ) {
+        self.books.total += items.len();
+        self.stack.insert(depth, items, bytes);
     }
 
     /// Frees the storage of the lists, if it is far more than `useful` items need.

@@ -128,6 +128,24 @@ impl<K: Kind> Stack<K> {
         }
     }
 
+    /// Puts items that own so many `bytes` each above the oldest `depth`, and beneath all others.
+    pub fn insert(
+        &mut self,
+        depth: usize,
+        items: Vec<K::Item>,
+        bytes: impl Iterator<Item = usize>,
+    ) {
+        if let Some(hooked) = &mut self.hooked {
+            hooked.weights.replace(depth..depth, self.items.len(), bytes);
+            if !K::IS_SHARED {
+                hooked.loans.extend(items.iter().map(|_| hooked.rules.clone()));
+            }
+        }
+        self.items.splice(depth..depth, items);
+        self.low = self.items.len();
+        self.high = self.high.max(self.items.len() as u32);
+    }
+
     pub fn weights(&self) -> &Weights {
         static NONE: Weights = Weights::NONE;
         self.hooked.as_ref().map_or(&NONE, |hooked| &hooked.weights)
@@ -135,7 +153,7 @@ impl<K: Kind> Stack<K> {
 
     pub fn set_weight(&mut self, at: usize, bytes: usize) {
         if let Some(hooked) = &mut self.hooked {
-            hooked.weights.set(at, self.items.len(), bytes);
+            hooked.weights.replace(at..at + 1, self.items.len(), [bytes].into_iter());
         }
     }
 

@@ -50,10 +50,15 @@ impl Weights {
         }
     }
 
-    /// Changes the weight of the item at `at`, of the `height` that there are.
-    pub fn set(&mut self, at: usize, height: usize, bytes: usize) {
-        let above: Vec<_> = (at + 1..height).map(|at| self.of(at)).collect();
-        for (at, bytes) in (at..).zip(std::iter::once(bytes).chain(above)) {
+    /// Replaces the weights in `range`, of the `height` that there are, with any number of `new` ones.
+    pub fn replace(
+        &mut self,
+        range: Range<usize>,
+        height: usize,
+        new: impl Iterator<Item = usize>,
+    ) {
+        let above: Vec<_> = (range.end..height).map(|at| self.of(at)).collect();
+        for (at, bytes) in (range.start..).zip(new.chain(above)) {
             self.push(at, bytes);
         }
     }

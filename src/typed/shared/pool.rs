@@ -109,6 +109,7 @@ impl<T: ?Sized + SharedType> Pool<T> {
         shell::recover_many(&self.config, items, |item| !self.refuses(item))
     }
 
+    #[inline]
     fn refuses(&self, item: &Shared<T>) -> bool {
         !item.in_pool() && self.config.refuses(item.marker().pool().as_ref())
     }
