@@ -2,6 +2,7 @@
 //! over its limit. It needs Linux, valgrind and binutils.
 
 mod footprint;
+mod jobs;
 mod paths;
 mod prefabs;
 mod targets;

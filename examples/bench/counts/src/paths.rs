@@ -15,7 +15,7 @@ pub const TIMES: usize = 20_000;
 pub const COUNTED: &str = "laya_pool_counts::paths::counted";
 
 #[inline(never)]
-fn counted(job: &mut dyn FnMut()) {
+pub fn counted(job: &mut dyn FnMut()) {
     black_box(job)();
     // Keeps this from being a tail call.
     black_box(());

@@ -19,6 +19,12 @@ const fn debug(name: &'static str, run: fn(), limit: Option<u64>) -> Case {
     Case { name, profile: "dev", run, limit }
 }
 
+macro_rules! job {
+    ($name:literal, $limit:literal) => {
+        release(concat!("job: ", $name), || crate::jobs::whole($name), Some($limit))
+    };
+}
+
 #[rustfmt::skip]
 pub const CASES: &[Case] = &[
     release("`Box::new` and drop", boxes, None),
@@ -64,6 +70,35 @@ pub const CASES: &[Case] = &[
     release("take, and recover under another sign", other_sign, Some(640)),
     release("a recover to a full pool", overflow, Some(730)),
     release("`prewarm` and clear, per item", prewarm_and_clear, None),
+    job!("scene of bare nodes, by class", 500),
+    job!("scene of bare nodes, as a trait", 850),
+    job!("scene of bare nodes, a `Pool<dyn Trait>` each", 700),
+    job!("`recover_if`, owned", 1_400),
+    job!("`recover_if`, shared", 2_200),
+    job!("`recover_after` and `tick`", 850),
+    job!("spawner with `retain`, owned", 1_700),
+    job!("spawner with `retain`, shared", 2_850),
+    job!("spawner with `despawn_after`, owned", 1_800),
+    job!("spawner with `despawn_after`, shared", 2_900),
+    job!("buffers in guards", 800),
+    job!("buffers in guards, with a cap and `keep_if`", 1_050),
+    job!("`prewarm` and clear, owned", 700),
+    job!("`prewarm` and clear, shared", 1_550),
+    job!("a plan and clear, owned", 950),
+    job!("a plan and clear, shared", 1_700),
+    job!("`get_many` and `recover_many`, owned", 200),
+    job!("`get_many` and `recover_many`, shared", 300),
+    job!("a multi-pool, owned", 300),
+    job!("a multi-pool, shared", 350),
+    job!("a spawner with listeners, owned", 1_950),
+    job!("a spawner with listeners, shared", 3_100),
+    job!("following leases", 30),
+    job!("`for_each`, owned", 200),
+    job!("`for_each`, shared", 300),
+    job!("`prewarm` and `trim_unused`, owned", 700),
+    job!("`prewarm` and `trim_unused`, shared", 1_550),
+    job!("`prewarm` and `trim_to_bytes`, owned", 700),
+    job!("`prewarm` and `trim_to_bytes`, shared", 1_550),
     debug("debug build: `Box::new` and drop", boxes, None),
     debug("debug build: take and recover", literal, None),
     debug("debug build: the same, shared", literal_shared, None),
