@@ -24,6 +24,7 @@ pub struct Contest {
 /// A name, and what sets its contest up for a number of live objects.
 pub type Row = (&'static str, fn(usize) -> Contest);
 
+/// `scene.mjs` goes by their order.
 pub const SCENES: &[Row] = &[
     ("scene of bare nodes, by class", scene::by_class::<0>),
     ("scene of bare nodes, as a trait", scene::as_trait::<0>),

@@ -17,10 +17,7 @@ trait Node {
 impl SharedType for dyn Node {}
 
 /// `CLASS` only makes it one of several types.
-struct Sprite<const BUFFERS: usize, const CLASS: usize>(
-    [f32; 8],
-    [Vec<f32>; BUFFERS],
-);
+struct Sprite<const BUFFERS: usize, const CLASS: usize>([f32; 8], [Vec<f32>; BUFFERS]);
 
 impl<const BUFFERS: usize, const CLASS: usize> Default for Sprite<BUFFERS, CLASS> {
     fn default() -> Self {
@@ -34,7 +31,7 @@ impl<const BUFFERS: usize, const CLASS: usize> Node for Sprite<BUFFERS, CLASS> {
     }
 }
 
-/// They are 20 to 50 bytes long. `bench.mjs` makes the same ones.
+/// They are 20 to 50 bytes long. `scene.mjs` makes the same ones.
 fn path(prefab: usize) -> String {
     const WORDS: [&str; 8] =
         ["fx", "bullets", "orc", "level_two/bosses", "ui", "pickups", "skeleton_archer", "coin"];

@@ -1,5 +1,7 @@
 //! The loops that `bench.mjs` times, and the calls that `check.mjs` makes.
 
+mod scenes;
+
 use std::convert::identity;
 use std::hint::black_box;
 use std::time::Duration;
