@@ -10,6 +10,9 @@ export CARGO_TARGET_DIR=$outside/target
 cargo package --locked
 tar -xzf "$CARGO_TARGET_DIR"/package/laya-pool-*.crate -C "$outside"
 
+# Each file that the README links to must be in the package.
+grep -oP '\]\(\K[^)#]+' README.md | (cd "$outside"/laya-pool-*/ && xargs ls >/dev/null)
+
 # Takes a project's name, and the arguments of its `cargo add`.
 try() (
   cargo new --quiet --vcs none "$outside/$1"
