@@ -23,7 +23,7 @@ pub struct Stats {
     pub in_use: usize,
     /// `idle + in_use`.
     pub total: usize,
-    /// The most items in use at once. For a sign with several classes, the sum of their peaks.
+    /// The most items that were in use at once. If a sign has several classes, their peaks are added up.
     pub peak_in_use: usize,
     /// Takes that reused an item.
     pub hits: u64,
@@ -34,12 +34,13 @@ pub struct Stats {
     pub discarded: u64,
     /// Items that were dropped while in use, instead of being recovered.
     pub dropped: u64,
-    /// Recovers of an item that was already recovered, dead or stale.
+    /// Recovers that did nothing: the item was already recovered, or the weak handle or lease was dead.
     pub ignored: u64,
-    /// The misses of the types that have no idle item now, if another type of the sign has some.
+    /// Misses that may come from asking for the wrong type. While one type under the sign has idle items,
+    /// this is the sum of the misses of the types that have none. Otherwise it is 0.
     pub mismatches: u64,
-    /// Items that were made during play: for a miss, by `grow_by`, or by hand. An item made by hand
-    /// counts when it is recovered, if its type has been taken or missed there. Pre-warmed items do not count.
+    /// Items that were made during play: for a miss, or by `grow_by`. An item that your own code made counts
+    /// when you recover it. Pre-warmed items do not count, nor do those that you add before the first take.
     pub created: u64,
     /// Items in use that wait for a timer, from [`recover_after`](crate::shared::recover_after) or a
     /// spawner's `despawn_after`.
