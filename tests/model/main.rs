@@ -87,3 +87,23 @@ fn a_trait_finds_pushed_nodes_of_two_classes_in_order() {
         GetItem(Key { sign: 0, ty: Elf }, None),
     ]);
 }
+
+#[test]
+fn a_take_whose_item_is_refused_begins_play() {
+    let key = Key { sign: 0, ty: Orc };
+    let (hooks, refuses) = ([false; 3], Some(100));
+    let settings = Settings {
+        max_size: None,
+        initial_size: Some(1),
+        grow_by: 0,
+        hooks,
+        refuses,
+        weighs: false,
+    };
+    replay(&[
+        Build(key, settings),
+        GetItem(key, Some((KeepIf, Panic))),
+        New(Orc),
+        Recover(UnderSign(0), Own, None, 0),
+    ]);
+}

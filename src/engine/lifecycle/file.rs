@@ -101,7 +101,7 @@ fn count_stranger<H: ItemKind>(pool: &mut Pool<H>, is_hand_made: bool, source: O
     if is_hand_made {
         let (misses, total) = (traits::misses(pool), pool.books.total);
         // Pushing new items before the first take is how LayaAir games pre-warm.
-        if pool.books.counts.hits + misses > 0 {
+        if pool.books.counts.hits + misses > 0 || pool.books.history.has_undone_take {
             if pool.books.made() < misses {
                 pool.books.history.demand = pool.books.history.demand.max(total + 1);
             }

@@ -17,6 +17,8 @@ pub struct Load {
 pub struct History {
     /// The discarded items that `keep_if` or a panic in a hook turned away.
     pub refused: u64,
+    /// Whether `keep_if` has undone a take. That shows that play has begun, as a hit or a miss does.
+    pub has_undone_take: bool,
     /// Items that came into use without a hit, or were in use at the reset.
     pub entered: u64,
     /// The further items that `grow_by` made.

@@ -155,6 +155,7 @@ impl<K: Kind> Pool<K> {
             Departure::Untaken { had_set_peak } => {
                 books.peak = books.peak.saturating_sub(had_set_peak.into()).max(in_use);
                 books.counts.hits = books.counts.hits.saturating_sub(1);
+                books.history.has_undone_take = true;
             }
         }
     }

@@ -105,7 +105,7 @@ impl<T: Send + 'static> PoolBuilder<T> {
 
     /// Runs once per recover, also if the item is then discarded. If the pool had no recover hook,
     /// the items that were recovered before and are still idle get it in `build`. So do any that were
-    /// pre-warmed on top of those.
+    /// pre-warmed on top of those, and once threads share the pool, any other may.
     pub fn on_recover(self, hook: impl Fn(&mut T) + Send + Sync + 'static) -> Self {
         self.on(Step::Recover, hook)
     }
