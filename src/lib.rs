@@ -101,7 +101,7 @@ pub use typed::owned::{
 /// What the macros expand to. It is not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::engine::lifecycle::Runs;
+    pub use crate::engine::hooks::Runs;
     pub use crate::engine::local::Node;
     pub use crate::item::Casts;
     pub use crate::item::upcast::{Source, Upcast};

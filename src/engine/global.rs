@@ -5,9 +5,9 @@ use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::lifecycle::{
-    Calls, Destination, Hooks, InUse, ItemKind, Marked, Target, Upcasts, file, recover,
-};
+use super::hooks::{Closures, Hooked, Hooks, Target};
+use super::lifecycle::{Calls, Destination, ItemKind, Upcasts, file, recover};
+use super::marked::{InUse, Marked};
 use super::registry::{
     Dealer, EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Ticketed, Want, hints,
     ticket,
@@ -37,7 +37,7 @@ impl RefUnwindSafe for Rules<Global> {}
 
 impl Kind for Global {
     type Item = Box<dyn Any + Send>;
-    type Hooks = dyn Hooks<Self> + Send + Sync;
+    type Hooks = Hooks<Self>;
     type Rules = Arc<Rules<Self>>;
     type Ptr = Ptr;
     type Class = ();
@@ -132,6 +132,13 @@ impl Marked for Global {
     }
 }
 
+impl Closures for Global {
+    type Edit = Arc<dyn Fn(&mut Self::Item) + Send + Sync>;
+    type Look<R: 'static> = Arc<dyn Fn(&Self::Item) -> R + Send + Sync>;
+}
+
+impl Hooked for Global {}
+
 impl Upcasts for Global {}
 
 impl ItemKind for Global {
@@ -203,7 +210,7 @@ impl Global {
             Some(it)
                 if it.are_current() && it.label.tag == item_type.tag() && is_meant(&it.label) =>
             {
-                it.hooks.judge()(it, Target::Origin(item_type), ticket, item)
+                (it.hooks.linked.judge)(it, Target::Origin(item_type), ticket, item)
             }
             _ => otherwise(Ticketed { ticket, item }),
         }

@@ -1,7 +1,8 @@
 //! What the typed shell needs of a handle, for both kinds of item.
 
-use crate::engine::hooks::{Config, Hooked};
-use crate::engine::lifecycle::{Destination, InUse};
+use crate::engine::config::{Buildable, Config};
+use crate::engine::lifecycle::Destination;
+use crate::engine::marked::InUse;
 use crate::engine::registry::Ticket;
 use crate::engine::storage::Kind;
 use crate::engine::util::ItemType;
@@ -12,7 +13,7 @@ use crate::stats::Recovered;
 /// Public traits have this and its like as private bounds. That seals them, and users' code sees no
 /// method of theirs. It does see associated types, so those have names that nobody else will use.
 pub(crate) trait Item: Sized {
-    type LayaPoolKind: Hooked;
+    type LayaPoolKind: Buildable;
 
     fn recover_to(self, to: Destination<'_>) -> Recovered;
 

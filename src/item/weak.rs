@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::rc::{Rc, Weak};
 
 use super::shared::Shared;
-use crate::engine::lifecycle::Life;
 use crate::engine::local::Node;
+use crate::engine::marked::Life;
 
 /// A handle that does not keep its [`Shared`] item alive, for links to oneself or to a parent.
 ///

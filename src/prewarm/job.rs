@@ -6,11 +6,11 @@ use super::pace::Pace;
 use super::progress::{Share, Tally};
 use super::target::Target;
 use crate::engine::bulk::{Goal, MOST_ITEMS, Removals, TopUp, top_up};
-use crate::engine::hooks::Hooked;
+use crate::engine::config::Buildable;
 use crate::engine::storage::Load;
 use crate::engine::util::{span, warn};
 
-pub struct Job<K: Hooked, F: ?Sized> {
+pub struct Job<K: Buildable, F: ?Sized> {
     pub target: Target<K, F>,
     count: usize,
     is_learned: bool,
@@ -22,7 +22,7 @@ pub struct Job<K: Hooked, F: ?Sized> {
     share: Share,
 }
 
-impl<K: Hooked, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
+impl<K: Buildable, F: ?Sized + FnMut() -> K::Item> Job<K, F> {
     pub fn new(target: Target<K, F>, count: usize, tally: &Arc<Tally>) -> Self {
         let (share, top_up) = (Share::new(tally), None);
         let mut job = Self {

@@ -6,15 +6,15 @@ use super::job::Job;
 use super::pace::{ENTRIES_PER_LOOK, Pace};
 use super::progress::Tally;
 use crate::engine::bulk::Removals;
+use crate::engine::config::Buildable;
 use crate::engine::global::Global;
-use crate::engine::hooks::Hooked;
 use crate::engine::local::Local;
 use crate::engine::storage::Item;
 
 pub type OwnedJobs = Queue<Global, dyn FnMut() -> Item<Global> + Send>;
 pub type SharedJobs = Queue<Local, dyn FnMut() -> Item<Local>>;
 
-pub struct Queue<K: Hooked, F: ?Sized> {
+pub struct Queue<K: Buildable, F: ?Sized> {
     jobs: VecDeque<Job<K, F>>,
     /// So many at the front are started.
     started: usize,
@@ -24,13 +24,13 @@ pub struct Queue<K: Hooked, F: ?Sized> {
     unchecked: usize,
 }
 
-impl<K: Hooked, F: ?Sized> Default for Queue<K, F> {
+impl<K: Buildable, F: ?Sized> Default for Queue<K, F> {
     fn default() -> Self {
         Self { jobs: VecDeque::new(), started: 0, removals: None, unchecked: 0 }
     }
 }
 
-impl<K: Hooked, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
+impl<K: Buildable, F: ?Sized + FnMut() -> K::Item> Queue<K, F> {
     pub fn push(&mut self, job: Job<K, F>) {
         self.jobs.push_back(job);
         self.unchecked += 1;

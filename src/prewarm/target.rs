@@ -3,23 +3,23 @@
 use std::sync::Arc;
 
 use crate::engine::bulk::top_up;
-use crate::engine::hooks::{Config, Hooked};
+use crate::engine::config::{Buildable, Config};
 use crate::engine::util::ItemType;
 
-pub struct Target<K: Hooked, F: ?Sized> {
+pub struct Target<K: Buildable, F: ?Sized> {
     pub sign: Arc<str>,
     pub item_type: ItemType,
     maker: Maker<K, F>,
 }
 
-enum Maker<K: Hooked, F: ?Sized> {
+enum Maker<K: Buildable, F: ?Sized> {
     Factory(Box<F>),
     Pool(K::Counted<Config<K>>),
     /// With its label. A private pool ends with its last handle, and a plan has none.
     PrivatePool(K::Weak<Config<K>>, Arc<str>),
 }
 
-impl<K: Hooked, F: ?Sized + FnMut() -> K::Item> Target<K, F> {
+impl<K: Buildable, F: ?Sized + FnMut() -> K::Item> Target<K, F> {
     pub fn of_sign(sign: &str, item_type: ItemType, make: Box<F>) -> Self {
         Self { sign: sign.into(), item_type, maker: Maker::Factory(make) }
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::id::SpawnId;
 use super::listener::{Listener, OnDespawn, OnSpawn};
 use super::source::{Spawnable, Tracked};
-use crate::engine::lifecycle::Life;
+use crate::engine::marked::Life;
 use crate::item::{Pooled, Shared, SharedType};
 use crate::panics::Panics;
 

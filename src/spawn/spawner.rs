@@ -11,7 +11,7 @@ use super::points::{Place, Placement, Points};
 use super::roster::Roster;
 use super::selector::Selector;
 use super::source::{Source, Spawnable};
-use crate::engine::lifecycle::Runs;
+use crate::engine::hooks::Runs;
 use crate::typed::shell;
 
 type Value<S> = <<S as Source>::Item as Spawnable>::Value;

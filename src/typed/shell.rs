@@ -2,10 +2,9 @@
 //!
 //! All of this is compiled in the user's crate, for each type, so it only erases and downcasts.
 
-use crate::engine::hooks::Config;
-use crate::engine::lifecycle::{
-    ByClass, ByKnownSign, BySign, ItemKind, Make, Popped, Runs, SetUp, take,
-};
+use crate::engine::config::Config;
+use crate::engine::hooks::{Runs, SetUp};
+use crate::engine::lifecycle::{ByClass, ByKnownSign, BySign, ItemKind, Make, Popped, take};
 use crate::engine::registry::{Address, Key};
 use crate::engine::util::Caller;
 use crate::item::{Erased, Handle, KindOf};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::lifecycle::{ErasedPool, Evicted, Visitor, each_pool, kinds};
-use crate::engine::storage::refills;
+use crate::engine::lifecycle::{ErasedPool, Evicted, ItemKind, Visitor, each_pool, kinds, traits};
+use crate::engine::storage::{Pool, refills};
 use crate::engine::util::{TypeTag, warn};
 use crate::panics::Panics;
 
@@ -13,13 +13,25 @@ use crate::panics::Panics;
 const MOST_NEW_ITEMS: usize = 100_000;
 
 /// Lets go of all but the oldest `keep` idle items of one pool, and frees their storage.
-pub fn truncate_pool(pool: &mut dyn ErasedPool, keep: usize, evicted: &mut Evicted) {
+fn truncate_pool(pool: &mut dyn ErasedPool, keep: usize, evicted: &mut Evicted) {
     let idle = pool.idle();
     pool.evict(keep.min(idle)..idle, evicted);
     pool.books().history.cleared += idle.saturating_sub(keep) as u64;
     // A call that destroys nothing must not free storage that the items in use will soon need.
     let useful = if idle > keep || keep == 0 { keep } else { pool.books().total.max(keep) };
     pool.shrink(useful);
+}
+
+/// Destroys the newest idle items of a class or a trait, as far as they are over its cap.
+pub fn apply_cap<H: ItemKind>(ptr: &H::Ptr, panics: &mut Panics) {
+    let (mut pool, mut evicted) = (H::lock(ptr), Evicted::default());
+    if let excess @ 1.. = traits::sum(&pool, Pool::idle).saturating_sub(pool.books.asked.cap) {
+        traits::split_at_newest(&mut pool, excess, |class, older| {
+            truncate_pool(class, older, &mut evicted);
+        });
+    }
+    drop(pool);
+    evicted.destroy(panics);
 }
 
 /// Also forgets what the pool was to be filled to.

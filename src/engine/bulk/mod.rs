@@ -8,7 +8,6 @@ pub mod top_up;
 pub mod visit;
 mod warmers;
 
-pub use clear::truncate_pool;
 pub use look::Signs;
 pub use survey::{Survey, survey};
 pub use top_up::{Goal, MOST_ITEMS, Removals, TopUp};

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::lifecycle::{
-    BySign, Hooks, ItemKind, Verdict, destroy, is_trait, signs, traits,
-};
+use crate::engine::hooks::{Verdict, examine};
+use crate::engine::lifecycle::{BySign, ItemKind, destroy, is_trait, signs, traits};
 use crate::engine::registry::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::storage::{Load, Pool};
 use crate::engine::util::{ItemType, LastingType, Mutex, span};
@@ -171,7 +170,9 @@ impl<H: ItemKind> TopUp<H> {
 
         Panics::defer(|panics| {
             let verdict = match &rules {
-                Some(rules) => rules.hooks.check(&mut item, panics),
+                Some(rules) => {
+                    traits::within_caps::<H>(rules, examine::check::<H>(rules, &mut item, panics))
+                }
                 None => Verdict::UNWEIGHED,
             };
             match verdict {

@@ -3,7 +3,10 @@
 
 use std::ops::Range;
 
-use crate::engine::lifecycle::{Evicted, Hooks, ItemKind, Life, Verdict};
+use super::clear::apply_cap;
+use crate::engine::hooks::Verdict;
+use crate::engine::lifecycle::{Evicted, ItemKind};
+use crate::engine::marked::Life;
 use crate::engine::registry::Hold;
 use crate::engine::storage::{Item, Pool};
 use crate::engine::util::TypeTag;
@@ -83,7 +86,7 @@ impl<H: ItemKind> Visit<H> {
         match (outcome, self.rules.as_ref().filter(|rules| rules.duties.has_weigh)) {
             (Some(Outcome::Refused), _) => note.is_refused = true,
             (Some(Outcome::Edited), Some(rules)) if note.stays::<H>(item) && H::is_ready(item) => {
-                note.bytes = panics.catch(|| rules.hooks.weigh(item)).unwrap_or(note.bytes);
+                note.bytes = panics.catch(|| rules.hooks.weight(item)).unwrap_or(note.bytes);
                 panics.catch(|| H::settle(item));
             }
             _ => {}
@@ -153,7 +156,14 @@ impl<H: ItemKind> Visit<H> {
         let earlier = self.rules.as_ref();
         let all = self.notes.iter_mut().zip(&mut self.items);
         for (note, item) in all.filter(|(note, item)| note.stays::<H>(item)) {
-            match rules.hooks.catch_up(earlier, item, note.bytes, !note.is_fresh, panics) {
+            match (rules.hooks.linked.catch_up)(
+                &rules,
+                earlier,
+                item,
+                note.bytes,
+                !note.is_fresh,
+                panics,
+            ) {
                 Verdict::Fit { bytes } => note.bytes = bytes,
                 _ => note.is_refused = true,
             }
@@ -206,8 +216,8 @@ pub fn sift<H: ItemKind>(
     for hold in holds {
         // Items that were recovered meanwhile did not see those that were away.
         let rules = hold.lock().rules.clone();
-        if let Some(rules) = &rules {
-            rules.hooks.apply_caps_of_traits(panics);
+        for of_trait in rules.iter().flat_map(|rules| &rules.hooks.capped_traits) {
+            apply_cap::<H>(of_trait, panics);
         }
         panics.drop((rules, hold));
     }

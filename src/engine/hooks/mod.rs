@@ -1,12 +1,14 @@
-//! Built pools: their settings, their hooks, and their handles. Only a builder leads here.
+//! A pool's hooks and checks. They judge an item, and the lifecycle acts on that.
+//!
+//! Hooks are user code, so whoever runs them must hold no lock.
 
-mod compiled;
-mod config;
-mod install;
-mod judging;
-mod kinds;
-mod settings;
+pub mod examine;
+mod linked;
+mod set;
+pub mod settings;
+mod verdict;
 
-pub use compiled::Hooked;
-pub use config::{Config, Draft};
-pub use settings::Rule;
+pub use linked::{Came, Found, Linked, Runs, SetUp, Target};
+pub use set::{Hooked, Hooks};
+pub use settings::{Closures, Rule, Step};
+pub use verdict::Verdict;

@@ -3,27 +3,27 @@
 use std::mem::discriminant;
 use std::ops::Deref;
 
-use crate::engine::lifecycle::{ItemKind, Step};
+use crate::engine::marked::Marked;
 use crate::engine::util::{Serial, TypeTag};
 
-/// The user's closures, with the types of their items erased. Those of owned items are thread-safe.
-pub trait Closures: ItemKind {
-    type Factory: ?Sized + Fn() -> Self::Item;
-    type Edit: ?Sized + Fn(&mut Self::Item);
-    type Look<R: 'static>: ?Sized + Fn(&Self::Item) -> R;
-    /// `Arc` or `Rc`.
-    type Counted<T: ?Sized + 'static>: Clone + Deref<Target = T> + 'static;
-    type Weak<T: 'static>;
+/// Counted pointers to the user's closures, with the types of their items erased.
+pub trait Closures: Marked {
+    type Edit: Clone + Deref<Target: Fn(&mut Self::Item)>;
+    type Look<R: 'static>: Clone + Deref<Target: Fn(&Self::Item) -> R>;
+}
 
-    fn counted<T>(value: T) -> Self::Counted<T>;
-    fn downgrade<T>(counted: &Self::Counted<T>) -> Self::Weak<T>;
-    fn upgrade<T>(weak: &Self::Weak<T>) -> Option<Self::Counted<T>>;
+/// A moment at which a pool runs a hook.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Take,
+    Recover,
+    Destroy,
 }
 
 pub enum Rule<H: Closures> {
-    Hook(Step, H::Counted<H::Edit>),
-    KeepIf(H::Counted<H::Look<bool>>),
-    Weigh(H::Counted<H::Look<usize>>),
+    Hook(Step, H::Edit),
+    KeepIf(H::Look<bool>),
+    Weigh(H::Look<usize>),
     Cap(usize),
     InitialSize(usize),
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use downcast_rs::{Downcast, impl_downcast};
 
-use super::hooks::Hooks;
 use super::kind::ItemKind;
-use super::marked::InUse;
+use crate::engine::marked::InUse;
 use crate::engine::registry::{Hold, Ticketed};
 use crate::engine::storage::{Departure, Pool};
 use crate::engine::util::{chain, span};
@@ -27,7 +26,7 @@ fn finish<H: ItemKind>(mut item: H::Item, rules: Option<&H::Rules>, panics: &mut
     };
     // A factory may have put the item back in use since it was let go.
     if let Some(rules) = rules.filter(|_| H::is_let_go(&item) != Some(false)) {
-        panics.catch(|| rules.hooks.on_destroy(&mut item));
+        panics.catch(|| (rules.hooks.linked.on_destroy)(rules, &mut item));
     }
     panics.drop(item);
 }

@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use super::destroy::discard;
-use super::hooks::Verdict;
 use super::kind::ItemKind;
 use super::traits;
+use crate::engine::hooks::Verdict;
 use crate::engine::registry::{Entered, Key, Ticketed, Want};
 use crate::engine::storage::{Departure, Label, Pool};
 use crate::engine::util::IS_TRACKING;

@@ -1,10 +1,10 @@
 //! A take with hooks: the pool's rules check and prepare the item, and this acts on what they say.
 
 use super::destroy::{abandon, destroy};
-use super::hooks::{Came, Found, Hooks, Runs, SetUp, Verdict};
 use super::kind::ItemKind;
-use super::marked::InUse;
 use super::take::{begin, put_back};
+use crate::engine::hooks::{Came, Found, Runs, SetUp, Verdict, examine};
+use crate::engine::marked::InUse;
 use crate::engine::registry::Ticketed;
 use crate::engine::storage::Departure;
 use crate::panics::Panics;
@@ -26,7 +26,8 @@ pub fn hand_out<H: ItemKind>(
             put_back(Ticketed { ticket, item });
             return None;
         }
-        let verdict = rules.duties.has_keep_if.then(|| rules.hooks.screen(&mut item, &mut panics));
+        let verdict =
+            rules.duties.has_keep_if.then(|| examine::screen::<H>(rules, &mut item, &mut panics));
         if let Some(verdict @ (Verdict::Refused | Verdict::Gone)) = verdict {
             let why = Departure::Untaken { had_set_peak: has_set_peak };
             turn_away(Ticketed { ticket, item }, loan, why, verdict, panics);
@@ -39,7 +40,7 @@ pub fn hand_out<H: ItemKind>(
     }
     let (receipt, is_spent) =
         (H::begin(&item, ticket), set_up.as_ref().is_some_and(|it| it.runs == Runs::Once));
-    if rules.hooks.on_take(&mut item, set_up, &mut panics) {
+    if examine::on_take::<H>(rules, &mut item, set_up, &mut panics) {
         // It has caught nothing. Saying so spares the code that would drop a panic.
         std::mem::forget(panics);
         return Some(InUse { receipt, item, loan });

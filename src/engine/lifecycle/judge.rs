@@ -3,9 +3,10 @@
 use super::addresses::Pinned;
 use super::destroy::discard;
 use super::file::{Filed, file, room};
-use super::hooks::{Hooks, Target, Verdict};
 use super::kind::ItemKind;
 use super::recover::to_pool;
+use super::traits::within_caps;
+use crate::engine::hooks::{Target, Verdict, examine};
 use crate::engine::registry::{Entered, Key, Ticket, Ticketed};
 use crate::engine::storage::Departure;
 use crate::engine::util::chain;
@@ -25,7 +26,8 @@ pub fn judge<H: ItemKind>(
         return to.with_key(Ticketed { ticket, item }, |key, it| judge_later(rules, key, it));
     };
     let (mut panics, is_removed) = (Panics::default(), matches!(to, Target::Removed));
-    let verdict = rules.hooks.on_recover(&mut item, is_removed, &mut panics);
+    let verdict = examine::on_recover::<H>(&rules, &mut item, is_removed, &mut panics);
+    let verdict = within_caps::<H>(&rules, verdict);
     if let (Verdict::Fit { bytes }, false) = (verdict, panics.has_caught()) {
         H::restamp(&item);
         // No other pool has these rules, so the label need not be checked.
@@ -72,9 +74,15 @@ fn act<H: ItemKind>(
         // A build has changed the pool's rules meanwhile.
         Filed::Unjudged(mut ticketed, newer) => {
             let bytes = if let Verdict::Fit { bytes } = verdict { bytes } else { 0 };
-            let verdict =
-                newer.hooks.catch_up(Some(&rules), &mut ticketed.item, bytes, true, panics);
-            act(newer.hooks.within_caps(verdict), newer, key, ticketed, panics)
+            let verdict = examine::catch_up::<H>(
+                &newer,
+                Some(&rules),
+                &mut ticketed.item,
+                bytes,
+                true,
+                panics,
+            );
+            act(within_caps::<H>(&newer, verdict), newer, key, ticketed, panics)
         }
     };
     panics.drop(rules);

@@ -1,15 +1,15 @@
 //! All that the lifecycle needs of a kind of item, and the calls that each kind has a compiled copy of.
 
-use super::hooks::{Hooks, SetUp};
 use super::kinds::AnyKind;
-use super::marked::{InUse, Marked};
 use super::upcasts::Upcasts;
-use crate::engine::registry::{Home, Key, Ticket, Ticketed};
+use crate::engine::hooks::{Hooked, SetUp};
+use crate::engine::marked::{InUse, Marked};
+use crate::engine::registry::{Key, Ticket, Ticketed};
 use crate::engine::storage::{Item, Label};
 use crate::engine::util::{Caller, ItemType};
 use crate::stats::Recovered;
 
-pub trait ItemKind: Home<Hooks: Hooks<Self>> + Marked + Upcasts {
+pub trait ItemKind: Hooked + Upcasts {
     fn calls() -> &'static Calls<Self>;
 }
 

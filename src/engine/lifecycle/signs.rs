@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::destroy::Evicted;
-use super::hooks::Hooks;
 use super::kind::ItemKind;
 use super::kinds::{self, Visitor, kinds};
 use super::traits;
@@ -59,7 +58,7 @@ pub fn open<H: ItemKind>(table: &mut Table<H::Ptr>, sign: &str, item_type: Lasti
         let of_traits: Vec<_> = traits::of_class(&H::lock(&ptr)).cloned().collect();
         for of_trait in &of_traits {
             let rules = H::lock(of_trait).rules.clone();
-            rules.iter().for_each(|rules| rules.hooks.inherit(of_trait));
+            rules.iter().for_each(|rules| (rules.hooks.linked.inherit)(of_trait));
         }
     }
     ptr
@@ -76,7 +75,7 @@ pub fn renew_trait<H: ItemKind>(tag: TypeTag) {
     Panics::defer(|panics| {
         for entry in pools.into_iter().flatten() {
             let rules = H::lock(&entry.pool).rules.clone();
-            rules.iter().for_each(|rules| rules.hooks.spread(&entry.pool, panics));
+            rules.iter().for_each(|rules| (rules.hooks.linked.spread)(&entry.pool, panics));
         }
     });
 }

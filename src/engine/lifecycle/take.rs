@@ -1,9 +1,9 @@
 //! Taking an item. `take` does it in full, and `pop` is its shortcut.
 
-use super::hooks::{Came, Found, Hooks, SetUp};
 use super::kind::{ItemKind, Make, Popped};
-use super::marked::InUse;
 use super::traits::{self, is_trait};
+use crate::engine::hooks::{Came, Found, SetUp};
+use crate::engine::marked::InUse;
 use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want, is_same};
 use crate::engine::util::{Caller, IS_TRACKING, ItemType, span};
 
@@ -30,7 +30,8 @@ pub fn pop<H: ItemKind>(
     }
     let Some(item) = stack.pop() else { return Popped::Nothing };
     let (has_hooks, loan) = (stack.delays_takes(), stack.lend());
-    let Some(hand_out) = loan.as_ref().filter(|_| has_hooks).map(|rules| rules.hooks.hand_out())
+    let Some(hand_out) =
+        loan.as_ref().filter(|_| has_hooks).map(|rules| rules.hooks.linked.hand_out)
     else {
         drop(entered);
         return Popped::Plain(item, Ticket::new(pool, Caller::here()), loan);
@@ -115,7 +116,7 @@ fn find_in<H: ItemKind>(
 #[inline]
 fn hand_out<H: ItemKind>(found: Found<H>, set_up: Option<&mut SetUp<'_, H>>) -> Option<InUse<H>> {
     match &found.loan {
-        Some(rules) if rules.duties.delay_a_take() => rules.hooks.hand_out()(found, set_up),
+        Some(rules) if rules.duties.delay_a_take() => (rules.hooks.linked.hand_out)(found, set_up),
         _ => Some(begin(found.ticketed, found.loan, set_up)),
     }
 }

@@ -4,6 +4,7 @@
 //! it has the trait's. Each function also serves the pool of a class, which has no classes of its own.
 
 use super::kind::ItemKind;
+use crate::engine::hooks::Verdict;
 use crate::engine::registry::Entry;
 use crate::engine::storage::Pool;
 use crate::engine::util::ItemType;
@@ -77,4 +78,19 @@ pub fn count_as_needed<H: ItemKind>(pool: &mut Pool<H>, count: usize) {
 pub fn misses<H: ItemKind>(pool: &Pool<H>) -> u64 {
     let of_trait = |of_trait: &H::Ptr| H::lock(of_trait).books.counts.misses;
     pool.books.counts.misses + of_class(pool).map(of_trait).sum::<u64>()
+}
+
+/// Turns a verdict in favour of an item into `Full`, if one of its traits has reached its cap.
+#[inline]
+pub fn within_caps<H: ItemKind>(rules: &H::Rules, verdict: Verdict) -> Verdict {
+    let is_full = |of_trait: &H::Ptr| {
+        let pool = H::lock(of_trait);
+        sum(&pool, Pool::idle) >= pool.books.asked.cap
+    };
+    match verdict {
+        Verdict::Fit { .. } if H::IS_SHARED && rules.hooks.capped_traits.iter().any(is_full) => {
+            Verdict::Full
+        }
+        _ => verdict,
+    }
 }

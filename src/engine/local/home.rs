@@ -7,7 +7,8 @@ use std::thread::AccessError;
 
 use super::classes::{ClassRecord, Classes};
 use super::marker::{AnyNode, Local, Marker, Ptr, Settle};
-use crate::engine::lifecycle::{Calls, Evicted, ItemKind, Life, Marked, Upcasts, signs};
+use crate::engine::lifecycle::{Calls, Evicted, ItemKind, Upcasts, signs};
+use crate::engine::marked::{Life, Marked};
 use crate::engine::registry::{
     EarlyMisses, EditMisses, Entered, Hints, Home, Table, Ticket, Want, hints, ticket,
 };

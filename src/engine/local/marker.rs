@@ -1,6 +1,5 @@
 //! The pool's side of a shared item.
 
-use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
@@ -8,7 +7,8 @@ use std::rc::{Rc, Weak};
 use downcast_rs::{Downcast, impl_downcast};
 
 use super::classes::ClassRecord;
-use crate::engine::lifecycle::{Hooks, Life, Step};
+use crate::engine::hooks::{Hooks, Step};
+use crate::engine::marked::Life;
 use crate::engine::registry::{Scheduled, Ticket, clone_in};
 use crate::engine::storage::{Kind, Pool, Rules};
 use crate::engine::util::{Caller, ItemType};
@@ -21,7 +21,7 @@ pub type Ptr = Rc<RefCell<Pool<Local>>>;
 
 impl Kind for Local {
     type Item = Rc<dyn AnyNode>;
-    type Hooks = dyn Hooks<Self>;
+    type Hooks = Hooks<Self>;
     type Rules = Rc<Rules<Self>>;
     type Ptr = Ptr;
     type Class = Option<Rc<ClassRecord>>;
@@ -97,7 +97,7 @@ pub struct Watch {
 
 /// Hooks that fell due while the item was borrowed.
 pub struct Owed {
-    pub hooks: Rc<dyn Any>,
+    pub rules: Rc<Rules<Local>>,
     pub step: Step,
     /// Only a second waiting hook allocates, as when a borrowed item is recovered and then destroyed.
     pub next: Option<Box<Owed>>,

@@ -6,10 +6,11 @@ pub mod clock;
 mod home;
 mod marker;
 mod node;
+mod owed;
 
 pub use calls::{ignore, ignore_at};
 pub use classes::ClassRecord;
 #[cfg(feature = "spawn")]
 pub use marker::Watch;
-pub use marker::{AnyNode, Local, Marker, Owed, Ptr, Settle};
+pub use marker::{AnyNode, Local, Marker, Ptr, Settle};
 pub use node::Node;

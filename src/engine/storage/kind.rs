@@ -9,10 +9,10 @@ use super::label::Label;
 pub trait Kind: Sized + 'static {
     /// An item whose type has been erased.
     type Item: 'static;
-    /// A pool's hooks, as a trait object.
-    type Hooks: ?Sized;
+    /// A pool's hooks, which this layer only keeps.
+    type Hooks;
     /// A counted pointer to a pool's rules.
-    type Rules: Clone + Deref<Target = Rules<Self>> + 'static;
+    type Rules: Clone + Deref<Target = Rules<Self>> + From<Rules<Self>> + 'static;
     /// The cheapest pointer that keeps a pool's memory alive.
     type Ptr: Clone + Deref + 'static;
     /// What a pool needs in order to hand out its items as a trait.
@@ -28,7 +28,7 @@ pub type Item<K> = <K as Kind>::Item;
 
 /// The hooks of one pool, with all that a caller must know to run them without that pool's lock.
 pub struct Rules<K: Kind> {
-    pub hooks: Box<K::Hooks>,
+    pub hooks: K::Hooks,
     pub duties: Duties,
     /// A copy of the pool's.
     pub label: Label,
@@ -53,7 +53,7 @@ impl Duties {
 }
 
 impl<K: Kind> Rules<K> {
-    pub fn new(hooks: Box<K::Hooks>, duties: Duties, label: Label) -> Self {
+    pub fn new(hooks: K::Hooks, duties: Duties, label: Label) -> Self {
         Self { hooks, duties, label, is_outdated: AtomicBool::new(false) }
     }
 

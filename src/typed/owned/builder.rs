@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::pool::Pool;
+use crate::engine::config::Draft;
 use crate::engine::global::Global;
-use crate::engine::hooks::{Draft, Rule};
-use crate::engine::lifecycle::Step;
+use crate::engine::hooks::{Rule, Step};
 use crate::item::{Handle, Pooled, erase};
 use crate::poolable::Poolable;
 

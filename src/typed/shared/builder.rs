@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::pool::Pool;
-use crate::engine::hooks::{Draft, Rule};
-use crate::engine::lifecycle::Step;
+use crate::engine::config::Draft;
+use crate::engine::hooks::{Rule, Step};
 use crate::engine::local::Local;
 use crate::item::{Handle, Shared, SharedType};
 use crate::poolable::Poolable;

@@ -11,8 +11,9 @@ pub use pool::Pool;
 use std::cell::Cell;
 
 use crate::engine::bulk::top_up;
-use crate::engine::lifecycle::{Destination, Life};
+use crate::engine::lifecycle::Destination;
 use crate::engine::local::Local;
+use crate::engine::marked::Life;
 use crate::item::{Construct, Erased, Handle, Shared, SharedType};
 use crate::stats::Recovered;
 use crate::typed::shell;

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::engine::hooks::Config;
-use crate::engine::lifecycle::Runs;
+use crate::engine::config::Config;
+use crate::engine::hooks::Runs;
 use crate::engine::local::{Local, clock};
 use crate::item::{Item, Recoverable, Shared, SharedType, ignore_in};
 use crate::stats::{Recovered, Stats};

@@ -64,7 +64,9 @@ pub fn check_seven_functions() -> Result<bool> {
         println!("| {kind} items | {:.0} | {:.0} |", code - plain_code, all - plain_all);
         all_hold &= holds(kind, code - plain_code, limit);
         let names = output_of(Command::new("nm").arg("-C").arg(build("seven", "release", flags)?))?;
-        for part in [other_kind, "engine::hooks", "timers", "prewarm", "report", "spawn"] {
+        for part in
+            [other_kind, "engine::hooks", "engine::config", "timers", "prewarm", "report", "spawn"]
+        {
             // Functions with the same code are merged, and can get the name of a destructor from any part.
             let own = names.lines().filter(|name| !name.contains("drop_in_place"));
             let count = own.filter(|name| name.contains(&format!("laya_pool::{part}::"))).count();

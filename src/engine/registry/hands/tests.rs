@@ -55,7 +55,7 @@ impl Counts {
 
 impl Pool<Numbers> {
     fn set_duties(&mut self, duties: Duties) {
-        self.replace_rules(Rules::new(Box::new(()), duties, self.label().clone()).into());
+        self.replace_rules(Rules::new((), duties, self.label().clone()).into());
     }
 }
 

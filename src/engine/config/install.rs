@@ -1,21 +1,33 @@
 //! Putting settings into effect, in a pool and on the items that it has already.
 
-use super::compiled::{HookSet, Hooked};
-use super::settings::{Setting, cap_in, initial_size_in, merge};
-use crate::engine::bulk::{Visit, truncate_pool};
-use crate::engine::lifecycle::{Evicted, traits};
+use crate::engine::bulk::Visit;
+use crate::engine::bulk::clear::apply_cap;
+use crate::engine::hooks::settings::{Setting, cap_in, initial_size_in, merge};
+use crate::engine::hooks::{Hooks, Linked, examine};
+use crate::engine::lifecycle::{Evicted, ItemKind, hand_out, judge, traits};
 use crate::engine::storage::Pool;
 use crate::panics::Panics;
 
+pub fn linked<H: ItemKind>() -> Linked<H> {
+    Linked {
+        hand_out: hand_out::hand_out,
+        judge: judge::judge,
+        on_destroy: examine::on_destroy::<H>,
+        catch_up: examine::catch_up::<H>,
+        inherit: |of_trait| renew_classes::<H>(of_trait, &mut Panics::default()),
+        spread: spread::<H>,
+    }
+}
+
 /// The settings that builds of the pool's own type have made.
-fn own_settings<H: Hooked>(pool: &Pool<H>) -> Vec<Setting<H>> {
-    let all = HookSet::<H>::of(pool.rules.as_ref()).into_iter().flat_map(|it| &it.settings);
+fn own_settings<H: ItemKind>(pool: &Pool<H>) -> Vec<Setting<H>> {
+    let all = pool.rules.iter().flat_map(|it| &it.hooks.settings);
     all.filter(|setting| setting.of == pool.label().tag).cloned().collect()
 }
 
 /// Adds `new` to the settings of a pool that a ticket or a hold keeps. Those of a trait then apply to
 /// its classes too.
-pub fn install<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
+pub fn install<H: ItemKind>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
     renew_hooks(ptr, new, panics);
     let mut pool = H::lock(ptr);
     let cap = cap_in(&own_settings(&pool)).unwrap_or(pool.books.asked.cap);
@@ -25,31 +37,19 @@ pub fn install<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
 }
 
 /// Makes the settings of a trait apply to all of its classes under the sign, and any type keep its cap.
-pub fn spread<H: Hooked>(ptr: &H::Ptr, panics: &mut Panics) {
+fn spread<H: ItemKind>(ptr: &H::Ptr, panics: &mut Panics) {
     renew_classes::<H>(ptr, panics);
     apply_cap::<H>(ptr, panics);
 }
 
-pub fn renew_classes<H: Hooked>(of_trait: &H::Ptr, panics: &mut Panics) {
+fn renew_classes<H: ItemKind>(of_trait: &H::Ptr, panics: &mut Panics) {
     let classes: Vec<_> = traits::members(&H::lock(of_trait)).cloned().collect();
     classes.iter().for_each(|class| renew_hooks::<H>(class, &[], panics));
 }
 
-/// Destroys the newest idle items of a class or a trait, as far as they are over its cap.
-pub fn apply_cap<H: Hooked>(ptr: &H::Ptr, panics: &mut Panics) {
-    let (mut pool, mut evicted) = (H::lock(ptr), Evicted::default());
-    if let excess @ 1.. = traits::sum(&pool, Pool::idle).saturating_sub(pool.books.asked.cap) {
-        traits::split_at_newest(&mut pool, excess, |class, older| {
-            truncate_pool(class, older, &mut evicted);
-        });
-    }
-    drop(pool);
-    evicted.destroy(panics);
-}
-
 /// Idle items that are owed a hook or a weight leave under the lock that sets the hooks, so that no
 /// take can get one first.
-fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
+fn renew_hooks<H: ItemKind>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics) {
     let mut pool = H::lock(ptr);
     if !pool.label().is_open() {
         return;
@@ -71,13 +71,13 @@ fn renew_hooks<H: Hooked>(ptr: &H::Ptr, new: &[Setting<H>], panics: &mut Panics)
         }
         pool = H::lock(ptr);
     }
-    let hooks = HookSet::new(settings, capped_traits);
+    let hooks = Hooks::<H>::new(linked(), settings, capped_traits);
     let owed = hooks.added_since(pool.rules.as_ref());
     let visit = owed.map(|owed| {
         let start = if owed.has_weigh() { 0 } else { pool.books.fresh };
         Visit::start(ptr, &mut pool, start..usize::MAX)
     });
-    let rules = H::to_rules(hooks, pool.label().clone());
+    let rules = hooks.into_rules(pool.label().clone());
     let old = pool.replace_rules(rules);
     drop(pool);
     if let Some(visit) = visit {

@@ -1,4 +1,4 @@
-//! What the lifecycle asks of an item's marker.
+//! What the hooks and the lifecycle ask of an item's marker.
 
 use crate::engine::registry::{Home, Ticket};
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::compiled::{HookSet, Hooked};
-use super::install::install;
-use super::settings::{Rule, Setting, cap_in, initial_size_in, merge};
+use super::install::{install, linked};
+use super::kinds::Buildable;
 use crate::engine::bulk::{Goal, clear, look, top_up};
-use crate::engine::lifecycle::{
-    BySign, Destination, InUse, SetUp, addresses, knows, recover, take,
-};
+use crate::engine::hooks::settings::{Rule, Setting, cap_in, initial_size_in, merge};
+use crate::engine::hooks::{Hooks, SetUp};
+use crate::engine::lifecycle::{BySign, Destination, addresses, knows, recover, take};
+use crate::engine::marked::InUse;
 use crate::engine::registry::{Address, Entered, Hold, Key, Ticketed, Want};
 use crate::engine::storage::Label;
 use crate::engine::util::{
@@ -18,7 +18,7 @@ use crate::engine::util::{
 use crate::panics::Panics;
 use crate::stats::{Recovered, Stats};
 
-pub struct Draft<H: Hooked> {
+pub struct Draft<H: Buildable> {
     pub name: Arc<str>,
     item_type: ItemType,
     create: Box<H::Factory>,
@@ -27,7 +27,7 @@ pub struct Draft<H: Hooked> {
     rules: Vec<Rule<H>>,
 }
 
-impl<H: Hooked> Draft<H> {
+impl<H: Buildable> Draft<H> {
     pub fn new(name: &str, item_type: ItemType, create: Box<H::Factory>) -> Self {
         Self {
             name: name.into(),
@@ -86,13 +86,13 @@ fn unused_sign(label: &str) -> Arc<str> {
 }
 
 /// The pool that a handle was built on.
-struct FirstPool<H: Hooked> {
+struct FirstPool<H: Buildable> {
     ptr: H::Ptr,
     tag: TypeTag,
     sign_id: Serial,
 }
 
-pub struct Config<H: Hooked> {
+pub struct Config<H: Buildable> {
     /// It is the handle's hint until the sign is removed. The thread's hints serve after that.
     first_pool: Option<FirstPool<H>>,
     pub sign: Arc<str>,
@@ -108,7 +108,7 @@ pub struct Config<H: Hooked> {
     settings: Mutex<Vec<Setting<H>>>,
 }
 
-impl<H: Hooked> Address<H> for Config<H> {
+impl<H: Buildable> Address<H> for Config<H> {
     #[inline]
     fn hint(&self, tag: TypeTag) -> Option<H::Ptr> {
         match &self.first_pool {
@@ -133,11 +133,14 @@ impl<H: Hooked> Address<H> for Config<H> {
     }
 
     fn own_rules(&self) -> Option<H::Rules> {
-        Some(H::to_rules(HookSet::new(self.settings.lock().clone(), Vec::new()), Label::blank()))
+        Some(
+            Hooks::<H>::new(linked(), self.settings.lock().clone(), Vec::new())
+                .into_rules(Label::blank()),
+        )
     }
 }
 
-impl<H: Hooked> Config<H> {
+impl<H: Buildable> Config<H> {
     #[inline]
     fn key(&self) -> Key<'_, H> {
         Key::new(self, self.item_type)
@@ -255,7 +258,7 @@ impl<H: Hooked> Config<H> {
     }
 }
 
-impl<H: Hooked> Drop for Config<H> {
+impl<H: Buildable> Drop for Config<H> {
     fn drop(&mut self) {
         if self.private_name.is_some() {
             clear::remove(&self.sign);

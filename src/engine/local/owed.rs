@@ -1,80 +1,29 @@
-//! What differs between the hooks of the two kinds of item.
+//! The hooks of shared items.
 //!
 //! A hook needs its item to itself. If a shared item is borrowed when a hook is due, the hook waits in
 //! the item's marker, and runs when the last borrow ends. The functions for that are `#[inline]`, so that
 //! only a program with such hooks compiles them.
 
-use std::rc::{self, Rc};
-use std::sync::{self, Arc};
+use std::rc::Rc;
 
-use super::compiled::{HookSet, Hooked, examine};
-use super::settings::Closures;
-use crate::engine::global::Global;
-use crate::engine::lifecycle::{Step, Verdict, destroy};
-use crate::engine::local::{AnyNode, Local, Marker, Owed, Settle};
+use super::marker::{AnyNode, Local, Marker, Owed, Settle};
+use crate::engine::hooks::{Closures, Hooked, Step, Verdict, examine};
+use crate::engine::lifecycle::destroy;
 use crate::engine::registry::Home;
-use crate::engine::storage::Label;
 use crate::engine::util::chain;
 use crate::panics::Panics;
 
-impl Closures for Global {
-    type Factory = dyn Fn() -> Self::Item + Send + Sync;
-    type Edit = dyn Fn(&mut Self::Item) + Send + Sync;
-    type Look<R: 'static> = dyn Fn(&Self::Item) -> R + Send + Sync;
-    type Counted<T: ?Sized + 'static> = Arc<T>;
-    type Weak<T: 'static> = sync::Weak<T>;
-
-    fn counted<T: 'static>(value: T) -> Arc<T> {
-        Arc::new(value)
-    }
-
-    fn downgrade<T: 'static>(counted: &Arc<T>) -> sync::Weak<T> {
-        Arc::downgrade(counted)
-    }
-
-    fn upgrade<T: 'static>(weak: &sync::Weak<T>) -> Option<Arc<T>> {
-        weak.upgrade()
-    }
-}
-
-impl Hooked for Global {
-    #[inline]
-    fn to_rules(hooks: HookSet<Self>, label: Label) -> Self::Rules {
-        Arc::new(hooks.into_rules(label, |hooks| Box::new(hooks)))
-    }
-}
-
 impl Closures for Local {
-    type Factory = dyn Fn() -> Self::Item;
-    type Edit = dyn Fn(&mut Self::Item);
-    type Look<R: 'static> = dyn Fn(&Self::Item) -> R;
-    type Counted<T: ?Sized + 'static> = Rc<T>;
-    type Weak<T: 'static> = rc::Weak<T>;
-
-    fn counted<T: 'static>(value: T) -> Rc<T> {
-        Rc::new(value)
-    }
-
-    fn downgrade<T: 'static>(counted: &Rc<T>) -> rc::Weak<T> {
-        Rc::downgrade(counted)
-    }
-
-    fn upgrade<T: 'static>(weak: &rc::Weak<T>) -> Option<Rc<T>> {
-        weak.upgrade()
-    }
+    type Edit = Rc<dyn Fn(&mut Self::Item)>;
+    type Look<R: 'static> = Rc<dyn Fn(&Self::Item) -> R>;
 }
 
 impl Hooked for Local {
     #[inline]
-    fn to_rules(hooks: HookSet<Self>, label: Label) -> Self::Rules {
-        Rc::new(hooks.into_rules(label, |hooks| Box::new(hooks)))
-    }
-
-    #[inline]
-    fn postpone(item: &Self::Item, hooks: &HookSet<Self>, step: Step) -> bool {
+    fn postpone(item: &Self::Item, rules: &Self::Rules, step: Step) -> bool {
         let is_borrowed = item.is_borrowed();
         if is_borrowed {
-            owe(item.marker(), hooks, step);
+            owe(item.marker(), Owed { rules: Rc::clone(rules), step, next: None });
         }
         is_borrowed
     }
@@ -82,8 +31,7 @@ impl Hooked for Local {
 
 #[cold]
 #[inline]
-fn owe(marker: &Marker, hooks: &HookSet<Local>, step: Step) {
-    let owed = Owed { hooks: Rc::clone(&hooks.0) as _, step, next: None };
+fn owe(marker: &Marker, owed: Owed) {
     let first = match marker.extras().owed.take() {
         None => owed,
         Some(mut first) => {
@@ -129,20 +77,19 @@ fn run_owed(
     has_next: bool,
     panics: &mut Panics,
 ) {
-    let Ok(hooks) = owed.hooks.downcast().map(HookSet::<Local>) else { return };
     // The item has had its place in the pool so far, and loses it if it is refused. In a removed pool
     // it has none, so `keep_if` has nothing to decide. If another hook waits, the item has moved on.
     let has_place = owed.step == Step::Recover && !has_next && !marker.is_live();
     let ptr = marker.pool().filter(|ptr| has_place && ptr.borrow().label().is_open());
     let rules = ptr.as_ref().and_then(|ptr| ptr.borrow().rules.clone());
-    let verdict = examine::<Local>(node, panics, |node, _| {
+    let verdict = examine::with::<Local>(node, panics, |node, _| {
         // A factory may have put the item back in use since the pool let it go.
         if owed.step != Step::Destroy || marker.is_let_go() {
-            hooks.run_now(node, owed.step);
+            owed.rules.hooks.run_now(node, owed.step);
         }
-        HookSet::<Local>::of(rules.as_ref()).map_or(Verdict::UNWEIGHED, |current| current.vet(node))
+        rules.as_ref().map_or(Verdict::UNWEIGHED, |current| current.hooks.vet(node))
     });
-    panics.drop(hooks);
+    panics.drop(owed.rules);
     let Some(ptr) = ptr.filter(|_| ![Verdict::UNWEIGHED, Verdict::Gone].contains(&verdict)) else {
         return;
     };
