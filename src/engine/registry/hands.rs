@@ -211,7 +211,9 @@ impl<K: Kind> Deck<K> {
         }
         let rest = self.pool.idle() - count;
         self.pool.stack.pass(rest..rest + count, hand);
-        self.pool.books.fresh = self.pool.books.fresh.min(rest);
+        // A push lowers this mark, so the items beneath it are those that no take has ever had.
+        hand.low = self.pool.books.fresh.saturating_sub(rest);
+        self.pool.books.fresh -= hand.low;
         self.dealt += hand.limit as usize;
         self.is_out[seat] = true;
     }
@@ -223,11 +225,10 @@ impl<K: Kind> Deck<K> {
             let stack = &mut self.pool.stack;
             let high = mem::take(&mut hand.high).saturating_add(stack.items.len() as u32);
             stack.high = stack.high.max(high);
-            let count = hand.items.len();
-            hand.pass(0..count, stack);
             stack.hits += mem::take(&mut hand.hits);
             stack.timers += mem::take(&mut hand.timers);
             self.dealt -= mem::take(&mut hand.limit) as usize;
+            self.take_oldest(hand.items.len(), &mut hand);
         }
     }
 
@@ -240,11 +241,22 @@ impl<K: Kind> Deck<K> {
     /// Moves the older half of a hand to the pool, with the room that it took up.
     fn borrow_half(&mut self, hand: &mut Stack<K>) {
         let half = hand.items.len().div_ceil(2);
-        hand.pass(0..half, &mut self.pool.stack);
+        self.take_oldest(half, hand);
         if !self.is_rising {
             hand.limit -= half as u32;
             self.dealt -= half;
         }
+    }
+
+    /// Moves items from a hand to the top of the pool. As in a pre-warm, those that were never used count
+    /// so only if they land on no used one.
+    fn take_oldest(&mut self, count: usize, hand: &mut Stack<K>) {
+        let fresh = hand.low.min(count);
+        hand.low -= fresh;
+        if self.pool.books.fresh == self.pool.idle() {
+            self.pool.books.fresh += fresh;
+        }
+        hand.pass(0..count, &mut self.pool.stack);
     }
 }
 

@@ -170,6 +170,19 @@ mod in_turn {
         (0..300).for_each(|seed| play(seed, 2 + seed as usize % (SEATS - 1)));
     }
 
+    #[test]
+    fn items_that_lay_in_a_hand_untouched_still_count_as_never_used() {
+        for used in [0, 1, 600, 5_000] {
+            let dealer = with_spare(5_000);
+            dealer.lock().books.fresh = 5_000;
+            dealer.meet();
+            drop(dealer.enter(Want::Item));
+            let taken = Vec::from_iter((0..used).flat_map(|_| dealer.take()));
+            assert!(taken.into_iter().all(|number| dealer.recover(number)));
+            assert_eq!(dealer.lock().books.fresh, 5_000 - used);
+        }
+    }
+
     /// Returns how many of `calls` took or recovered in the seat's own hand, without the deck.
     fn served_by_hand(dealer: &Dealer<Numbers>, calls: &[(usize, Want)]) -> usize {
         let call = |&&(seat, want): &&(usize, Want)| {
