@@ -253,8 +253,15 @@ impl Model {
         }
     }
 
+    /// The settings that an item is owed if it leaves its sign now. Later ones are for that sign's items.
+    fn owed(&self, mut rules: Rules, item: usize) -> Rules {
+        rules.retain(|setting, _| self.types(item).contains(&setting.0));
+        rules
+    }
+
     /// Takes idle items out, and only then destroys them.
     fn evict(&mut self, sign: usize, items: Vec<usize>) -> usize {
+        let owed = Vec::from_iter(items.iter().map(|&item| self.owed(self.rules(sign), item)));
         for &item in &items {
             if self.is_unused(sign, item) {
                 self.signs[sign].unused.entry(self.items[&item].class).and_modify(|it| *it -= 1);
@@ -262,7 +269,7 @@ impl Model {
             self.signs[sign].idle.retain(|&other| other != item);
             self.set_origin(item, Origin::ByHand);
         }
-        items.iter().for_each(|&item| self.destroy(&self.rules(sign), item));
+        items.iter().zip(owed).for_each(|(&item, rules)| self.destroy(&rules, item));
         items.len()
     }
 
@@ -456,9 +463,7 @@ impl Model {
         let rules = std::mem::take(&mut self.signs[sign]).rules;
         for item in Vec::from_iter(self.items.keys().copied()) {
             if self.origin(item) == Some(sign) {
-                let (mut owed, types) = (rules.clone(), self.types(item));
-                owed.retain(|setting, _| types.contains(&setting.0));
-                self.set_origin(item, Origin::Removed(owed));
+                self.set_origin(item, Origin::Removed(self.owed(rules.clone(), item)));
             }
         }
         count
