@@ -338,9 +338,19 @@ impl Model {
         self.take(key, self.pools[&key].1.max(1)).unwrap()
     }
 
+    /// Runs the recover hooks of all types but those `done`, and then the checks. A callback can give the
+    /// item another type, whose settings then hold too.
+    fn accepts(&mut self, sign: usize, item: usize, done: BTreeSet<Type>) -> bool {
+        let (types, mut rules) = (self.types(item), self.rules(sign));
+        rules.retain(|setting, _| !done.contains(&setting.0));
+        self.hook(&rules, OnRecover, item)
+            && (self.types(item) != types || self.keeps(sign, item))
+            && (self.types(item) == types || self.accepts(sign, item, types))
+    }
+
     fn recover(&mut self, sign: usize, item: usize) -> Recovered {
         self.signs[sign].is_known = true;
-        let is_accepted = self.hook(&self.rules(sign), OnRecover, item) && self.keeps(sign, item);
+        let is_accepted = self.accepts(sign, item, BTreeSet::new());
         let is_in_play = !self.signs[sign].asked.is_disjoint(&self.types(item));
         let is_new = matches!(self.items[&item].origin, Origin::ByHand);
         self.signs[sign].counts.created += u64::from(is_new && is_in_play);

@@ -63,23 +63,18 @@ pub fn on_take<H: Hooked>(
     !panics.has_caught() && !is_let_go(item)
 }
 
-/// Runs the recover hook, and then the checks, unless the item's pool is removed.
+/// Runs the recover hook, and then the checks. Rules that were replaced or removed leave those out.
 ///
 /// For a borrowed item, this waits until its last borrow ends. The item has its place in the pool meanwhile.
 #[inline]
-pub fn on_recover<H: Hooked>(
-    rules: &H::Rules,
-    item: &mut H::Item,
-    is_removed: bool,
-    panics: &mut Panics,
-) -> Verdict {
+pub fn on_recover<H: Hooked>(rules: &H::Rules, item: &mut H::Item, panics: &mut Panics) -> Verdict {
     if H::postpone(item, rules, Step::Recover) {
         return Verdict::UNWEIGHED;
     }
     let hooks = &rules.hooks;
     with::<H>(item, panics, |item, life| {
         hooks.run_now(item, Step::Recover);
-        let is_checked = hooks.has_checks() && !is_removed && H::life(item) == life;
+        let is_checked = hooks.has_checks() && rules.are_current() && H::life(item) == life;
         if is_checked { hooks.vet(item) } else { Verdict::UNWEIGHED }
     })
 }
@@ -91,7 +86,7 @@ pub fn on_destroy<H: Hooked>(rules: &H::Rules, item: &mut H::Item) {
     }
 }
 
-/// Runs the checks on a new item that is to wait in the pool.
+/// Runs the checks on an item that is to wait in the pool.
 pub fn check<H: Hooked>(rules: &H::Rules, item: &mut H::Item, panics: &mut Panics) -> Verdict {
     with::<H>(item, panics, |item, _| rules.hooks.vet(item))
 }

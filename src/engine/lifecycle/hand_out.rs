@@ -5,7 +5,7 @@ use super::kind::ItemKind;
 use super::take::{begin, put_back};
 use crate::engine::hooks::{Came, Found, Runs, SetUp, Verdict, examine};
 use crate::engine::marked::InUse;
-use crate::engine::registry::Ticketed;
+use crate::engine::registry::{Ticket, Ticketed};
 use crate::engine::storage::Departure;
 use crate::panics::Panics;
 
@@ -19,8 +19,8 @@ pub fn hand_out<H: ItemKind>(
     found: Found<H>,
     set_up: Option<&mut SetUp<'_, H>>,
 ) -> Option<InUse<H>> {
-    let Found { ticketed: Ticketed { ticket, mut item }, loan, from } = found;
-    let (rules, mut panics) = (loan.as_ref()?, Panics::default());
+    let Found { ticketed: Ticketed { ticket, mut item }, mut loan, from } = found;
+    let (mut rules, mut panics) = (loan.as_ref()?, Panics::default());
     if let Came::FromPool { has_set_peak } = from {
         if !H::is_ready(&item) {
             put_back(Ticketed { ticket, item });
@@ -32,6 +32,10 @@ pub fn hand_out<H: ItemKind>(
             let why = Departure::Untaken { had_set_peak: has_set_peak };
             turn_away(Ticketed { ticket, item }, loan, why, verdict, panics);
             return None;
+        }
+        if verdict.is_some() && !rules.are_current() {
+            renew(&ticket, &mut loan, &mut panics);
+            rules = loan.as_ref()?;
         }
     }
     if !rules.duties.has_take_hook {
@@ -53,6 +57,14 @@ pub fn hand_out<H: ItemKind>(
          Refuse broken items with keep_if, which is asked before the set-up"
     );
     None
+}
+
+/// Swaps a loan for the pool's own rules, which `keep_if` has changed by a build or an upcast.
+#[cold]
+fn renew<H: ItemKind>(ticket: &Ticket<H>, loan: &mut Option<H::Rules>, panics: &mut Panics) {
+    if let Some(rules) = ticket.pool().and_then(|pool| H::lock(pool).rules.clone()) {
+        panics.drop(loan.replace(rules));
+    }
 }
 
 /// Undoes the take of an item that `keep_if` refused or discarded.

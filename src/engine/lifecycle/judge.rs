@@ -25,8 +25,8 @@ pub fn judge<H: ItemKind>(
     let Some(_link) = chain::enter() else {
         return to.with_key(Ticketed { ticket, item }, |key, it| judge_later(rules, key, it));
     };
-    let (mut panics, is_removed) = (Panics::default(), matches!(to, Target::Removed));
-    let verdict = examine::on_recover::<H>(&rules, &mut item, is_removed, &mut panics);
+    let mut panics = Panics::default();
+    let verdict = examine::on_recover::<H>(&rules, &mut item, &mut panics);
     let verdict = within_caps::<H>(&rules, verdict);
     if let (Verdict::Fit { bytes }, false) = (verdict, panics.has_caught()) {
         H::restamp(&item);
@@ -71,17 +71,14 @@ fn act<H: ItemKind>(
             panics.catch(|| discard(ticketed, Some(rules.clone()), Departure::Moved));
             Recovered::Discarded
         }
-        // A build has changed the pool's rules meanwhile.
+        // A build or an upcast has changed the pool's rules meanwhile.
         Filed::Unjudged(mut ticketed, newer) => {
-            let bytes = if let Verdict::Fit { bytes } = verdict { bytes } else { 0 };
-            let verdict = examine::catch_up::<H>(
-                &newer,
-                Some(&rules),
-                &mut ticketed.item,
-                bytes,
-                true,
-                panics,
-            );
+            let item = &mut ticketed.item;
+            let verdict = match examine::catch_up::<H>(&newer, Some(&rules), item, 0, true, panics)
+            {
+                Verdict::Fit { .. } => examine::check::<H>(&newer, item, panics),
+                unfit => unfit,
+            };
             act(within_caps::<H>(&newer, verdict), newer, key, ticketed, panics)
         }
     };

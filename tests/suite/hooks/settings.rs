@@ -194,6 +194,27 @@ for_both_kinds! {
     }
 
     #[test]
+    fn an_item_on_its_way_in_meets_the_check_that_its_hook_sets() {
+        for (old, new, outcome) in [(true, false, Discarded), (false, true, Kept)] {
+            let sign = sign();
+            let own = sign.clone();
+            let rebuild = move |_: &mut usize| _ = numbered(&own).keep_if(move |_| new).build();
+            let pool = numbered(&sign).keep_if(move |_| old).on_recover(rebuild).build();
+            assert_eq!(pool.recover(pool.get()), outcome);
+        }
+    }
+
+    #[test]
+    fn an_item_on_its_way_out_gets_the_take_hook_that_its_check_sets() {
+        let (sign, log) = (sign(), Log::default());
+        let (own, inner) = (sign.clone(), log.clone());
+        numbered(&sign).initial_size(1).build();
+        let rebuild = move |_: &usize| (numbered(&own).on_take(inner.hook("take")).build(), true).1;
+        let _item = numbered(&sign).keep_if(rebuild).build().get();
+        assert_eq!(log.take(), ["take 0"]);
+    }
+
+    #[test]
     fn an_item_whose_take_hook_panics_gets_the_destroy_hook() {
         let (sign, destroyed) = (sign(), Counter::default());
         let pool = Pool::builder(&sign, || made(0)).on_take(|_| fail("take")).on_destroy(destroyed.hook()).build();
