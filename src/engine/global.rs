@@ -62,7 +62,7 @@ impl Home for Global {
     }
 
     #[inline]
-    fn enter(pool: &Ptr, want: Want) -> impl Entered<Self> {
+    fn enter(pool: &Ptr, want: Want<'_>) -> impl Entered<Self> {
         pool.enter(want)
     }
 

@@ -5,6 +5,7 @@ use super::traits::{self, is_trait};
 use crate::engine::hooks::{Came, Found, SetUp};
 use crate::engine::marked::InUse;
 use crate::engine::registry::{Address, Entered, Hold, Key, Ticket, Ticketed, Want, is_same};
+use crate::engine::storage::Label;
 use crate::engine::util::{Caller, IS_TRACKING, ItemType, span};
 
 /// Takes the newest item of the pool that the address's hint names, or does nothing. It only saves time:
@@ -68,9 +69,10 @@ pub fn take<H: ItemKind>(
 /// Takes out the newest idle item that is ready, or else counts a miss.
 #[inline]
 fn find<H: ItemKind>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
+    let is_meant = |label: &Label| key.matches(label);
     for asked in key.candidates() {
-        let mut entered = H::enter(&asked, Want::Item);
-        if !key.matches(&entered.stack().label) {
+        let mut entered = H::enter(&asked, Want::Item(&is_meant));
+        if !is_meant(&entered.stack().label) {
             continue;
         }
         if !is_trait::<H>(key.item_type) {
@@ -79,7 +81,7 @@ fn find<H: ItemKind>(key: &Key<'_, H>, caller: Caller) -> Option<Found<H>> {
         drop(entered);
         let has_any = |class: &H::Ptr| H::lock(class).stack.items.iter().rev().any(H::is_ready);
         if let Some(class) = H::newest_class(&asked, H::is_ready).filter(has_any) {
-            return find_in(&class, H::enter(&class, Want::Item), caller);
+            return find_in(&class, H::enter(&class, Want::Item(&|_| true)), caller);
         }
         let mut pool = H::lock(&asked);
         pool.books.counts.misses += 1;

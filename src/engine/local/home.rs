@@ -116,7 +116,7 @@ impl Home for Local {
     }
 
     #[inline]
-    fn enter(pool: &Ptr, _: Want) -> impl Entered<Self> {
+    fn enter(pool: &Ptr, _: Want<'_>) -> impl Entered<Self> {
         pool.borrow_mut()
     }
 

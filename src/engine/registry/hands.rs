@@ -104,7 +104,7 @@ impl<K: Kind> Dealer<K> {
 
     /// Locks a hand that has what is wanted, or else the whole pool.
     #[inline]
-    pub fn enter(&self, want: Want) -> Held<'_, K> {
+    pub fn enter(&self, want: Want<'_>) -> Held<'_, K> {
         match self.try_enter() {
             Some(Held::Hand(hand)) if !want.is_met_by(&hand) => drop(hand),
             Some(held) => return held,
@@ -122,7 +122,7 @@ impl<K: Kind> Dealer<K> {
     }
 
     #[cold]
-    fn serve(&self, want: Want) -> Held<'_, K> {
+    fn serve(&self, want: Want<'_>) -> Held<'_, K> {
         let seat = seat::claim();
         let mut deck = self.deck.lock();
         if self.hands.get().is_none() && deck.may_deal() {
@@ -133,7 +133,8 @@ impl<K: Kind> Dealer<K> {
         if let Some(hands) = self.hands.get().filter(|_| deck.may_deal()) {
             deck.take_in(seat, &hands[seat]);
             let count = match want {
-                Want::Item => self.find_items(&mut deck, hands),
+                Want::Item(is_meant) if !is_meant(deck.pool.label()) => None,
+                Want::Item(_) => self.find_items(&mut deck, hands),
                 Want::Room => (!deck.is_rising && deck.room() > 0).then_some(0),
             };
             if let Some(count) = count {

@@ -4,7 +4,7 @@ use std::ops::DerefMut;
 use std::sync::Arc;
 
 use super::table::Table;
-use crate::engine::storage::{Departure, Kind, Pool, Stack};
+use crate::engine::storage::{Departure, Kind, Label, Pool, Stack};
 use crate::engine::util::{Caller, LastingType, Ledger, TypeTag};
 
 /// For each sign that had no pool when it was asked for, the types with their numbers of misses.
@@ -14,16 +14,18 @@ pub type EditMisses<'a> = &'a mut dyn FnMut(&mut EarlyMisses);
 
 /// What a call needs of the stack that it enters.
 #[derive(Clone, Copy)]
-pub enum Want {
-    Item,
+pub enum Want<'a> {
+    /// An item, if the pool's label passes this test. A hint may have led to a pool that the thread does
+    /// not use, and dealing it items there would spoil the order for the one thread that does.
+    Item(&'a dyn Fn(&Label) -> bool),
     Room,
 }
 
-impl Want {
+impl Want<'_> {
     #[inline]
     pub fn is_met_by<K: Kind>(self, stack: &Stack<K>) -> bool {
         match self {
-            Self::Item => !stack.items.is_empty(),
+            Self::Item(_) => !stack.items.is_empty(),
             Self::Room => stack.items.len() < stack.limit as usize,
         }
     }
@@ -46,7 +48,7 @@ pub trait Home: Kind {
     fn try_enter(pool: &Self::Ptr) -> Option<impl Entered<Self>>;
 
     /// Locks a part that has what is wanted, or else the whole pool.
-    fn enter(pool: &Self::Ptr, want: Want) -> impl Entered<Self>;
+    fn enter(pool: &Self::Ptr, want: Want<'_>) -> impl Entered<Self>;
 
     fn lock(pool: &Self::Ptr) -> impl DerefMut<Target = Pool<Self>>;
 

@@ -4,6 +4,8 @@ use super::*;
 use crate::engine::storage::{Departure, Duties, Rules};
 use crate::engine::util::{Caller, Serial};
 
+const ANY_ITEM: Want<'_> = Want::Item(&|_| true);
+
 struct Numbers;
 
 impl Kind for Numbers {
@@ -81,7 +83,7 @@ impl Dealer<Numbers> {
     }
 
     fn take(&self) -> Option<usize> {
-        let mut held = self.enter(Want::Item);
+        let mut held = self.enter(ANY_ITEM);
         let item = match held.whole() {
             Some(pool) => pool.take(pool.idle().checked_sub(1)?, Caller::here()),
             None => held.stack().pop()?,
@@ -176,11 +178,21 @@ mod in_turn {
             let dealer = with_spare(5_000);
             dealer.lock().books.fresh = 5_000;
             dealer.meet();
-            drop(dealer.enter(Want::Item));
+            drop(dealer.enter(ANY_ITEM));
             let taken = Vec::from_iter((0..used).flat_map(|_| dealer.take()));
             assert!(taken.into_iter().all(|number| dealer.recover(number)));
             assert_eq!(dealer.lock().books.fresh, 5_000 - used);
         }
+    }
+
+    #[test]
+    fn a_thread_that_a_wrong_hint_leads_here_is_dealt_no_items() {
+        let dealer = with_spare(9);
+        dealer.meet();
+        seat::move_to(1);
+        drop(dealer.enter(Want::Item(&|_| false)));
+        seat::move_to(0);
+        assert_eq!(dealer.take(), Some(4_999));
     }
 
     /// Returns how many of `calls` took or recovered in the seat's own hand, without the deck.
@@ -189,7 +201,7 @@ mod in_turn {
             seat::move_to(seat);
             let is_met = matches!(dealer.try_enter(), Some(Held::Hand(it)) if want.is_met_by(&it));
             assert!(match want {
-                Want::Item => dealer.take().is_some(),
+                Want::Item(_) => dealer.take().is_some(),
                 Want::Room => dealer.recover(0),
             });
             is_met
@@ -199,7 +211,7 @@ mod in_turn {
 
     #[test]
     fn threads_that_have_met_seldom_need_the_deck() {
-        let (take, recover) = (|seat| (seat, Want::Item), |seat| (seat, Want::Room));
+        let (take, recover) = (|seat| (seat, ANY_ITEM), |seat| (seat, Want::Room));
         let trips = [take(0), take(1), recover(0), recover(1)].repeat(1_000);
         let hand_offs = [take(0), recover(1)].repeat(2_000);
         let first_wave = [take(0), take(1)].repeat(2_000);
@@ -221,7 +233,7 @@ mod in_turn {
         let dealer = with_spare(9);
         dealer.meet();
         dealer.lock().watch();
-        assert!(matches!(dealer.enter(Want::Item), Held::Deck(_)));
+        assert!(matches!(dealer.enter(ANY_ITEM), Held::Deck(_)));
     }
 
     #[test]
@@ -229,7 +241,7 @@ mod in_turn {
         let dealer = with_spare(0);
         dealer.meet();
         dealer.lock().set_duties(Duties { has_keep_if: true, ..Duties::default() });
-        assert!(matches!(dealer.enter(Want::Item), Held::Deck(_)));
+        assert!(matches!(dealer.enter(ANY_ITEM), Held::Deck(_)));
     }
 
     #[test]
@@ -238,7 +250,7 @@ mod in_turn {
         dealer.meet();
         for seat in [0, 1, 0] {
             seat::move_to(seat);
-            let mut held = dealer.enter(Want::Item);
+            let mut held = dealer.enter(ANY_ITEM);
             assert_eq!((held.stack().items.len(), held.stack().limit as usize), (HAND / 2, HAND));
         }
     }
