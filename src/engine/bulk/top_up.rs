@@ -167,29 +167,54 @@ impl<H: ItemKind> TopUp<H> {
         let ptr = class.as_ref().unwrap_or(&self.hold).ptr().clone();
         H::file(&item, &ptr);
         let rules = H::lock(&ptr).rules.clone();
+        let missing = Panics::defer(|panics| {
+            let check = |rules| examine::check::<H>(rules, &mut item, panics);
+            let verdict = rules.as_ref().map_or(Verdict::UNWEIGHED, check);
+            self.act(verdict, rules.as_ref(), &ptr, item, panics)
+        });
+        self.budget = missing.unwrap_or(0).min(budget.saturating_sub(1));
+        missing.is_some()
+    }
 
-        Panics::defer(|panics| {
-            let verdict = match &rules {
-                Some(rules) => {
-                    traits::within_caps::<H>(rules, examine::check::<H>(rules, &mut item, panics))
+    /// Puts an item in the pool of its class, or destroys it, as `rules` have judged. If it is kept, this
+    /// returns how many are missing then.
+    fn act(
+        &mut self,
+        verdict: Verdict,
+        rules: Option<&H::Rules>,
+        class: &H::Ptr,
+        mut item: H::Item,
+        panics: &mut Panics,
+    ) -> Option<usize> {
+        match rules.map_or(verdict, |rules| traits::within_caps::<H>(rules, verdict)) {
+            Verdict::Fit { bytes } => {
+                let own = self.hold.ptr().clone();
+                let mut pool = H::lock(&own);
+                self.hold.set_away(&mut pool, 0);
+                let missing = self.goal.missing(&pool);
+                if is_trait::<H>(self.item_type) {
+                    drop(pool);
+                    pool = H::lock(class);
                 }
-                None => Verdict::UNWEIGHED,
-            };
-            match verdict {
-                Verdict::Fit { bytes } => match self.add(&ptr, item, bytes) {
-                    Ok(missing) => {
-                        self.budget = missing.min(budget.saturating_sub(1));
-                        return true;
-                    }
-                    Err(back) => item = back,
-                },
-                Verdict::Refused => H::lock(&ptr).books.refuse(),
-                Verdict::Full => {}
-                Verdict::Gone => return false,
+                // A build or an upcast may have changed the pool's rules meanwhile.
+                if let Some(newer) = pool.stack.rules_due(rules) {
+                    drop(pool);
+                    let verdict = (newer.hooks.linked.catch_up)(
+                        &newer, rules, &mut item, verdict, false, panics,
+                    );
+                    return self.act(verdict, Some(&newer), class, item, panics);
+                }
+                if missing > 0 && pool.room() > 0 {
+                    self.add(&mut pool, item, bytes);
+                    return Some(missing - 1);
+                }
             }
-            destroy::<H>(item, rules.as_ref(), panics);
-            false
-        })
+            Verdict::Refused => H::lock(class).books.refuse(),
+            Verdict::Full => {}
+            Verdict::Gone => return None,
+        }
+        destroy::<H>(item, rules, panics);
+        None
     }
 
     /// Makes all the items that are left, and returns how many were kept.
@@ -211,20 +236,7 @@ impl<H: ItemKind> TopUp<H> {
         Key::new(&BySign(&sign), class).hold()
     }
 
-    /// Puts an item in the pool of its class, and returns how many are missing then. It hands the item
-    /// back if none was.
-    fn add(&mut self, class: &H::Ptr, item: H::Item, bytes: usize) -> Result<usize, H::Item> {
-        let own = self.hold.ptr().clone();
-        let mut pool = H::lock(&own);
-        self.hold.set_away(&mut pool, 0);
-        let missing = self.goal.missing(&pool);
-        if is_trait::<H>(self.item_type) {
-            drop(pool);
-            pool = H::lock(class);
-        }
-        if missing == 0 || pool.room() == 0 {
-            return Err(item);
-        }
+    fn add(&self, pool: &mut Pool<H>, item: H::Item, bytes: usize) {
         H::restamp(&item);
         pool.add(item, bytes);
         let (idle, books) = (pool.idle(), &mut pool.books);
@@ -237,7 +249,6 @@ impl<H: ItemKind> TopUp<H> {
             history.prewarmed = history.prewarmed.max(idle);
             history.supply = history.supply.max(books.total);
         }
-        Ok(missing - 1)
     }
 }
 

@@ -160,7 +160,7 @@ impl<H: ItemKind> Visit<H> {
                 &rules,
                 earlier,
                 item,
-                note.bytes,
+                Verdict::Fit { bytes: note.bytes },
                 !note.is_fresh,
                 panics,
             ) {

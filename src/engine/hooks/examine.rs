@@ -91,22 +91,22 @@ pub fn check<H: Hooked>(rules: &H::Rules, item: &mut H::Item, panics: &mut Panic
     with::<H>(item, panics, |item, _| rules.hooks.vet(item))
 }
 
-/// Gives an item that weighed `bytes` what these rules have and the `earlier` ones lacked: a weight,
-/// and a recover hook unless the item was never used.
+/// Gives an item what these rules have and the `earlier` ones lacked: a weight, and a recover hook unless the
+/// item was never used. Those found it fit, with this `verdict`.
 pub fn catch_up<H: Hooked>(
     rules: &H::Rules,
     earlier: Option<&H::Rules>,
     item: &mut H::Item,
-    bytes: usize,
+    verdict: Verdict,
     is_used: bool,
     panics: &mut Panics,
 ) -> Verdict {
-    let Some(owed) = rules.hooks.added_since(earlier) else { return Verdict::Fit { bytes } };
+    let Some(owed) = rules.hooks.added_since(earlier) else { return verdict };
     let owed = owed.into_rules(Label::blank());
     with::<H>(item, panics, |item, _| {
         if is_used {
             run::<H>(&owed, item, Step::Recover);
         }
-        Verdict::Fit { bytes: if owed.duties.has_weigh { owed.hooks.weight(item) } else { bytes } }
+        if owed.duties.has_weigh { owed.hooks.vet(item) } else { verdict }
     })
 }

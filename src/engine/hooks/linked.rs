@@ -15,7 +15,7 @@ pub struct Linked<H: Marked> {
     pub judge: fn(H::Rules, Target<'_, H>, Ticket<H>, H::Item) -> Recovered,
     pub on_destroy: fn(&H::Rules, &mut H::Item),
     pub catch_up:
-        fn(&H::Rules, Option<&H::Rules>, &mut H::Item, usize, bool, &mut Panics) -> Verdict,
+        fn(&H::Rules, Option<&H::Rules>, &mut H::Item, Verdict, bool, &mut Panics) -> Verdict,
     /// Passes on the hooks of a trait's pool to the new, empty pool of a class.
     pub inherit: fn(&H::Ptr),
     /// The same for a class that has just got the trait, and may have idle items. This runs user code.

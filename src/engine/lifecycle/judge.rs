@@ -40,9 +40,17 @@ pub fn judge<H: ItemKind>(
         }
     }
     let ticketed = Ticketed { ticket, item };
-    let outcome = to.with_key(ticketed, |key, it| act(verdict, rules, key, it, &mut panics));
+    let outcome =
+        to.with_key(ticketed, |key, it| act(verdict, rules, key, it, Turn::First, &mut panics));
     panics.resume();
     outcome
+}
+
+/// Only the first rules that take over an item run their checks, since a check may change the rules each time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    First,
+    Later,
 }
 
 /// Files or destroys an item on which `rules` have given their verdict.
@@ -52,6 +60,7 @@ fn act<H: ItemKind>(
     rules: H::Rules,
     key: Option<&Key<'_, H>>,
     mut ticketed: Ticketed<H>,
+    turn: Turn,
     panics: &mut Panics,
 ) -> Recovered {
     if verdict == Verdict::Gone {
@@ -74,12 +83,12 @@ fn act<H: ItemKind>(
         // A build or an upcast has changed the pool's rules meanwhile.
         Filed::Unjudged(mut ticketed, newer) => {
             let item = &mut ticketed.item;
-            let verdict = match examine::catch_up::<H>(&newer, Some(&rules), item, 0, true, panics)
-            {
-                Verdict::Fit { .. } => examine::check::<H>(&newer, item, panics),
-                unfit => unfit,
-            };
-            act(within_caps::<H>(&newer, verdict), newer, key, ticketed, panics)
+            let mut verdict =
+                examine::catch_up::<H>(&newer, Some(&rules), item, verdict, true, panics);
+            if turn == Turn::First && matches!(verdict, Verdict::Fit { .. }) {
+                verdict = examine::check::<H>(&newer, item, panics);
+            }
+            act(within_caps::<H>(&newer, verdict), newer, key, ticketed, Turn::Later, panics)
         }
     };
     panics.drop(rules);

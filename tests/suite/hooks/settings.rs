@@ -205,6 +205,24 @@ for_both_kinds! {
     }
 
     #[test]
+    fn a_check_that_changes_the_settings_each_time_comes_to_an_end() {
+        let sign = sign();
+        let own = sign.clone();
+        let pool = numbered(&sign).keep_if(move |_| (numbered(&own).max_size(9).build(), true).1).build();
+        assert_eq!((pool.prewarm(2), pool.recover(pool.get()), counts(&sign)), (2, Kept, (2, 0)));
+    }
+
+    #[test]
+    fn an_item_that_is_being_pre_warmed_gets_a_weight_that_is_set_meanwhile() {
+        let sign = sign();
+        let own = sign.clone();
+        let pool = numbered(&sign).keep_if(move |_| (numbered(&own).weigh(|_| 1000).build(), true).1).build();
+        pool.prewarm(1);
+        let row = laya_pool::report().signs.into_iter().find(|row| row.sign == sign);
+        assert_eq!(row.unwrap().idle_bytes, 1000 + size_of::<usize>());
+    }
+
+    #[test]
     fn an_item_on_its_way_out_gets_the_take_hook_that_its_check_sets() {
         let (sign, log) = (sign(), Log::default());
         let (own, inner) = (sign.clone(), log.clone());
