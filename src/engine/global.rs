@@ -153,11 +153,17 @@ impl Global {
     /// A debug build calls this crate's copy, which can be optimised even when the user's crate is not.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn recover(to: Destination<'_>, item_type: ItemType, item: InUse<Self>) -> Recovered {
-        // The copy of `to` keeps the shortcut from storing it in memory.
-        let otherwise = |it: InUse<Self>| {
-            Self::recover_slowly(&{ to }, item_type, it.receipt, it.item, it.loan)
-        };
-        Self::put(item_type, item, |label| to.is_origin(label), otherwise)
+        let is_meant = move |label: &Label| to.is_origin(label);
+        // The copies of `to` keep the shortcuts from storing it in memory.
+        if let Destination::Sign(_) = to {
+            // A second comparison of the sign would be too much code for each call site.
+            Self::put(item_type, item, is_meant, |it| {
+                Self::recover_slowly(&{ to }, item_type, it.receipt, it.item, it.loan)
+            })
+        } else {
+            let in_full = |ticketed| (Self::calls().recover)(&{ to }, item_type, ticketed);
+            Self::put_either_way(item_type, item, is_meant, in_full)
+        }
     }
 
     /// It takes the item in parts, so that those stay in registers.
@@ -177,10 +183,27 @@ impl Global {
         )
     }
 
+    /// Tries the shortcut for a pool without rules, and then the one for a pool with them.
+    #[inline(always)]
+    pub fn put_either_way(
+        item_type: ItemType,
+        it: InUse<Self>,
+        is_meant: impl Fn(&Label) -> bool + Copy,
+        otherwise: impl FnOnce(Ticketed<Self>) -> Recovered,
+    ) -> Recovered {
+        Self::put(
+            item_type,
+            it,
+            is_meant,
+            #[inline(always)]
+            |it| Self::put_with_hooks(item_type, it, is_meant, otherwise),
+        )
+    }
+
     /// The recover's shortcut, for an item whose own pool `is_meant` and has no rules. Coercion can change
     /// an owned item's type, so that is checked too.
     #[inline(always)]
-    pub fn put(
+    fn put(
         item_type: ItemType,
         it: InUse<Self>,
         is_meant: impl FnOnce(&Label) -> bool,
@@ -200,7 +223,7 @@ impl Global {
 
     /// The same for an item with a loan of its pool's current rules. It needs no lock before they run.
     #[inline(always)]
-    pub fn put_with_hooks(
+    fn put_with_hooks(
         item_type: ItemType,
         InUse { receipt: ticket, item, loan }: InUse<Self>,
         is_meant: impl FnOnce(&Label) -> bool,
