@@ -402,6 +402,24 @@ fn weights_follow_their_items_through_the_hands_of_two_threads() {
 }
 
 #[test]
+fn a_pre_warmed_item_that_races_with_a_new_weigh_is_weighed() {
+    check_up_to(3, || {
+        let weigh = || Pool::builder("a", u8::default).weigh(|_| 100).build();
+        race(|| prewarm("a", 1, u8::default), weigh);
+        assert_eq!(report().signs[0].idle_bytes, 101);
+    });
+}
+
+#[test]
+fn a_recover_that_races_with_a_rebuild_skips_no_check() {
+    check_up_to(3, || {
+        let refusing = || Pool::builder("a", u8::default).keep_if(|_| false).build();
+        let item = refusing().get();
+        assert_eq!(race(|| Pooled::release(item), refusing).0, Recovered::Discarded);
+    });
+}
+
+#[test]
 fn an_item_that_keep_if_refuses_on_either_thread_sets_no_peak() {
     check_up_to(3, || {
         prewarm("a", 2, u8::default);

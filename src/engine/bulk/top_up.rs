@@ -236,6 +236,7 @@ impl<H: ItemKind> TopUp<H> {
         Key::new(&BySign(&sign), class).hold()
     }
 
+    /// Puts an item on top of its class's pool, and counts it as the goal says.
     fn add(&self, pool: &mut Pool<H>, item: H::Item, bytes: usize) {
         H::restamp(&item);
         pool.add(item, bytes);
