@@ -3,6 +3,7 @@
 #![cfg(laya_pool_loom)]
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use laya_pool::*;
 use loom::thread;
@@ -339,9 +340,15 @@ fn a_take_that_races_with_a_new_recover_hook_loses_no_item() {
 
 #[test]
 fn threads_that_make_a_fixed_set_together_make_no_more_and_run_no_recover_hook() {
-    check_up_to(2, || {
-        let build = || Pool::builder("a", || 0).initial_size(2).on_recover(|it| *it += 1).build();
+    check_up_to(3, || {
+        // A plain atomic gives the checker no further schedules.
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        MADE.store(0, Relaxed);
+        let make = || (MADE.fetch_add(1, Relaxed), 0).1;
+        let build =
+            move || Pool::builder("a", make).initial_size(2).on_recover(|it| *it += 1).build();
         let (_, taken) = race(build, || build().get_idle());
+        assert_eq!(MADE.load(Relaxed), 2);
         let stats = stats("a");
         assert_eq!((stats.total, taken.map_or(0, |it| *it)), (2, 0));
         assert_eq!(get_item::<i32>("a").as_deref(), Some(&0));

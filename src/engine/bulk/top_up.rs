@@ -188,14 +188,7 @@ impl<H: ItemKind> TopUp<H> {
     ) -> Option<usize> {
         match rules.map_or(verdict, |rules| traits::within_caps::<H>(rules, verdict)) {
             Verdict::Fit { bytes } => {
-                let own = self.hold.ptr().clone();
-                let mut pool = H::lock(&own);
-                self.hold.set_away(&mut pool, 0);
-                let missing = self.goal.missing(&pool);
-                if is_trait::<H>(self.item_type) {
-                    drop(pool);
-                    pool = H::lock(class);
-                }
+                let mut pool = H::lock(class);
                 // A build or an upcast may have changed the pool's rules meanwhile.
                 if let Some(newer) = pool.stack.rules_due(rules) {
                     drop(pool);
@@ -204,6 +197,15 @@ impl<H: ItemKind> TopUp<H> {
                     );
                     return self.act(verdict, Some(&newer), class, item, panics);
                 }
+                let missing = if is_trait::<H>(self.item_type) {
+                    drop(pool);
+                    let own = self.hold.ptr().clone();
+                    let missing = self.end_claim(&mut H::lock(&own));
+                    pool = H::lock(class);
+                    missing
+                } else {
+                    self.end_claim(&mut pool)
+                };
                 if missing > 0 && pool.room() > 0 {
                     self.add(&mut pool, item, bytes);
                     return Some(missing - 1);
@@ -215,6 +217,13 @@ impl<H: ItemKind> TopUp<H> {
         }
         destroy::<H>(item, rules, panics);
         None
+    }
+
+    /// Stops counting the new item as away, and returns how many are missing without it. Once its own `pool`
+    /// is unlocked, another thread may make those.
+    fn end_claim(&mut self, pool: &mut Pool<H>) -> usize {
+        self.hold.set_away(pool, 0);
+        self.goal.missing(pool)
     }
 
     /// Makes all the items that are left, and returns how many were kept.

@@ -55,6 +55,26 @@ for_both_kinds! {
         Pool::builder(&sign, make).initial_size(1).build();
         assert_eq!((counts(&sign), calls.get()), ((1, 0), 1));
     }
+
+    #[test]
+    fn an_item_that_meets_newer_settings_on_its_way_in_still_belongs_to_the_set() {
+        let (sign, extras) = (sign(), Counter::default());
+        let (own, counter) = (sign.clone(), extras.clone());
+        let set_weigh = move |_: &usize| {
+            let (inner, counter) = (own.clone(), counter.clone());
+            let top_up = move |_: &usize| {
+                if counter.get() == 0 {
+                    let counter = counter.clone();
+                    Pool::builder(&inner, move || made(counter.bump())).initial_size(1).build();
+                }
+                0
+            };
+            numbered(&own).weigh(top_up).build();
+            true
+        };
+        numbered(&sign).keep_if(set_weigh).initial_size(1).build();
+        assert_eq!((counts(&sign), extras.get()), ((1, 0), 0));
+    }
 }
 
 #[test]
