@@ -104,7 +104,7 @@ pub mod __private {
     pub use crate::engine::hooks::Runs;
     pub use crate::engine::local::Node;
     pub use crate::item::Casts;
-    pub use crate::item::upcast::{Source, Upcast};
+    pub use crate::item::upcast::{Upcast, UpcastFrom};
     #[cfg(feature = "spawn")]
     pub use crate::spawn::selector::AnySelector;
 }

@@ -5,7 +5,7 @@ use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use super::hooks::{Closures, Hooked, Hooks, Target};
+use super::hooks::{Closures, Hooked, Hooks, JudgedFor};
 use super::lifecycle::{Calls, Destination, ItemKind, Upcasts, file, recover};
 use super::marked::{InUse, Marked};
 use super::registry::{
@@ -233,7 +233,7 @@ impl Global {
             Some(it)
                 if it.are_current() && it.label.tag == item_type.tag() && is_meant(&it.label) =>
             {
-                (it.hooks.linked.judge)(it, Target::Origin(item_type), ticket, item)
+                (it.hooks.linked.judge)(it, JudgedFor::Origin(item_type), ticket, item)
             }
             _ => otherwise(Ticketed { ticket, item }),
         }

@@ -43,9 +43,9 @@ macro_rules! upcast {
 /// The type that an upcast starts from. Generic code cannot tell whether that is a class or a trait, but
 /// the macro can: for a class it finds the `casts` below, and for a trait the one behind `Deref`.
 #[doc(hidden)]
-pub struct Source<T: ?Sized>(Casts<T>);
+pub struct UpcastFrom<T: ?Sized>(Casts<T>);
 
-impl<T: 'static> Source<T> {
+impl<T: 'static> UpcastFrom<T> {
     pub fn casts(&self) -> Casts<T> {
         Casts::OF_CLASS
     }
@@ -58,7 +58,7 @@ impl<T: ?Sized + 'static> Casts<T> {
     }
 }
 
-impl<T: ?Sized> Deref for Source<T> {
+impl<T: ?Sized> Deref for UpcastFrom<T> {
     type Target = Casts<T>;
 
     fn deref(&self) -> &Casts<T> {
@@ -77,7 +77,7 @@ pub trait Upcast<U: ?Sized> {
     fn upcast(
         item: Self,
         coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
-        casts: impl Fn(Source<Self::Value>) -> Casts<Self::Value> + Copy + 'static,
+        casts: impl Fn(UpcastFrom<Self::Value>) -> Casts<Self::Value> + Copy + 'static,
     ) -> Self::Output;
 }
 
@@ -90,7 +90,7 @@ impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
     fn upcast(
         item: Self,
         coerce: impl Fn(Box<T>) -> Box<U>,
-        _: impl Fn(Source<()>) -> Casts<()>,
+        _: impl Fn(UpcastFrom<()>) -> Casts<()>,
     ) -> Pooled<U> {
         Pooled { ticket: item.ticket, value: coerce(item.value), loan: item.loan }
     }
@@ -100,9 +100,9 @@ impl<T: ?Sized, U: ?Sized + Class> Upcast<U> for Pooled<T> {
 #[inline]
 fn to_source<T: ?Sized + 'static>(
     item: Rc<dyn AnyNode>,
-    casts: impl Fn(Source<T>) -> Casts<T>,
+    casts: impl Fn(UpcastFrom<T>) -> Casts<T>,
 ) -> Rc<Node<T>> {
-    (casts(Source(Casts::OF_TRAIT)).to_node)(item, None)
+    (casts(UpcastFrom(Casts::OF_TRAIT)).to_node)(item, None)
 }
 
 impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Shared<T> {
@@ -114,7 +114,7 @@ impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Shared<T> {
     fn upcast(
         item: Self,
         coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
-        casts: impl Fn(Source<T>) -> Casts<T> + Copy + 'static,
+        casts: impl Fn(UpcastFrom<T>) -> Casts<T> + Copy + 'static,
     ) -> Shared<U> {
         let item = Shared(coerce(item.0));
         trait_casts::learn::<T, U>(Some(&item.0), move |item| coerce(to_source(item, casts)));
@@ -131,7 +131,7 @@ impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for WeakShared<T> {
     fn upcast(
         item: Self,
         coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
-        casts: impl Fn(Source<T>) -> Casts<T> + Copy + 'static,
+        casts: impl Fn(UpcastFrom<T>) -> Casts<T> + Copy + 'static,
     ) -> WeakShared<U> {
         let weak = WeakShared(item.0.map(coerce));
         if let Some(link) = &weak.0 {
@@ -154,7 +154,7 @@ impl<T: ?Sized + 'static, U: ?Sized + 'static> Upcast<U> for Lease<T> {
     fn upcast(
         lease: Self,
         coerce: impl Fn(Self::From) -> Self::To + Copy + 'static,
-        casts: impl Fn(Source<T>) -> Casts<T> + Copy + 'static,
+        casts: impl Fn(UpcastFrom<T>) -> Casts<T> + Copy + 'static,
     ) -> Lease<U> {
         Lease { item: WeakShared::upcast(lease.item, coerce, casts), life: lease.life }
     }

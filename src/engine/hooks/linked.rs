@@ -12,7 +12,7 @@ use crate::stats::Recovered;
 #[expect(clippy::type_complexity, reason = "each is the signature of its namesake")]
 pub struct Linked<H: Marked> {
     pub hand_out: fn(Found<H>, Option<&mut SetUp<'_, H>>) -> Option<InUse<H>>,
-    pub judge: fn(H::Rules, Target<'_, H>, Ticket<H>, H::Item) -> Recovered,
+    pub judge: fn(H::Rules, JudgedFor<'_, H>, Ticket<H>, H::Item) -> Recovered,
     pub on_destroy: fn(&H::Rules, &mut H::Item),
     pub catch_up:
         fn(&H::Rules, Option<&H::Rules>, &mut H::Item, Verdict, bool, &mut Panics) -> Verdict,
@@ -44,7 +44,7 @@ pub enum Runs {
 }
 
 /// The pool whose rules judge an item.
-pub enum Target<'a, H: Home> {
+pub enum JudgedFor<'a, H: Home> {
     /// The one that the item's ticket names, which holds this type.
     Origin(ItemType),
     Key(&'a Key<'a, H>),

@@ -6,7 +6,7 @@ use super::file::{Filed, file, room};
 use super::kind::ItemKind;
 use super::recover::to_pool;
 use super::traits::within_caps;
-use crate::engine::hooks::{Target, Verdict, examine};
+use crate::engine::hooks::{JudgedFor, Verdict, examine};
 use crate::engine::registry::{Entered, Key, Ticket, Ticketed};
 use crate::engine::storage::Departure;
 use crate::engine::util::chain;
@@ -18,7 +18,7 @@ use crate::stats::Recovered;
 /// It takes the item and its ticket apart, so that both stay in registers.
 pub fn judge<H: ItemKind>(
     rules: H::Rules,
-    to: Target<'_, H>,
+    to: JudgedFor<'_, H>,
     mut ticket: Ticket<H>,
     mut item: H::Item,
 ) -> Recovered {
@@ -107,13 +107,13 @@ fn judge_later<H: ItemKind>(
     let later = move |_: &mut Panics| match &target {
         _ if H::life(&ticketed.item) != life => ticketed.ticket.end(Departure::Moved),
         Some((hold, item_type)) => _ = to_pool(hold.ptr().clone(), *item_type, ticketed),
-        None => _ = judge(rules, Target::Removed, ticketed.ticket, ticketed.item),
+        None => _ = judge(rules, JudgedFor::Removed, ticketed.ticket, ticketed.item),
     };
     Panics::defer(|panics| chain::queue(Box::new(later), panics));
     Recovered::Kept
 }
 
-impl<H: ItemKind> Target<'_, H> {
+impl<H: ItemKind> JudgedFor<'_, H> {
     /// Runs `job` with the pool's key, which is `None` if it is removed.
     #[cold]
     fn with_key<R>(

@@ -5,7 +5,7 @@ use super::addresses::{ByClass, ByKnownSign, BySign, Pinned};
 use super::destroy::discard;
 use super::file::{Filed, file};
 use super::kind::{Destination, ItemKind};
-use crate::engine::hooks::Target;
+use crate::engine::hooks::JudgedFor;
 use crate::engine::registry::{Entered, Key, Ticketed, Want};
 use crate::engine::storage::Departure;
 use crate::engine::util::ItemType;
@@ -48,7 +48,7 @@ fn try_key<H: ItemKind>(key: &Key<'_, H>, ticketed: Ticketed<H>) -> Result<Recov
     match file(key, ticketed, None) {
         Filed::Done(outcome) => Ok(outcome),
         Filed::Unjudged(it, rules) => {
-            Ok((rules.hooks.linked.judge)(rules, Target::Key(key), it.ticket, it.item))
+            Ok((rules.hooks.linked.judge)(rules, JudgedFor::Key(key), it.ticket, it.item))
         }
         Filed::NoPool(ticketed) => Err(ticketed),
     }
@@ -66,9 +66,12 @@ pub fn to_pool<H: ItemKind>(ptr: H::Ptr, item_type: ItemType, ticketed: Ticketed
         match (sign, rules) {
             // The pool is there, but the item's type has changed.
             (Some(sign), _) => to_key(&Key::new(&ByKnownSign(&sign), item_type), ticketed),
-            (None, Some(rules)) => {
-                (rules.hooks.linked.judge)(rules, Target::Removed, ticketed.ticket, ticketed.item)
-            }
+            (None, Some(rules)) => (rules.hooks.linked.judge)(
+                rules,
+                JudgedFor::Removed,
+                ticketed.ticket,
+                ticketed.item,
+            ),
             (None, None) => discard_without_hooks(ticketed),
         }
     })

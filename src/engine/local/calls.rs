@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::home::withdraw;
 use super::marker::{Local, Marker};
-use crate::engine::hooks::Target;
+use crate::engine::hooks::JudgedFor;
 use crate::engine::lifecycle::{ByKnownSign, Destination, destroy, file, recover, take};
 use crate::engine::marked::InUse;
 use crate::engine::registry::{Address, Entered, Home, Key, Ticket, Ticketed};
@@ -48,7 +48,7 @@ impl Marker {
         let pool = self.taker.get().and_then(|_| self.pool())?;
         let rules = pool.borrow().stack.rules().filter(|rules| is_meant(&rules.label))?.clone();
         let item = self.node();
-        Some((rules.hooks.linked.judge)(rules, Target::Origin(item.class()), self.end(), item))
+        Some((rules.hooks.linked.judge)(rules, JudgedFor::Origin(item.class()), self.end(), item))
     }
 
     fn recover_slowly(&self, to: &Destination<'_>) -> Recovered {

@@ -25,12 +25,12 @@ pub struct Stack<K: Kind> {
     pub hits: u64,
     /// The timers that wait to recover an item here. A hand has only the change since it was dealt.
     pub timers: isize,
-    hooked: Option<Box<Hooked<K>>>,
+    in_force: Option<Box<RulesInForce<K>>>,
     pub label: Label,
 }
 
 /// What a stack has only if its rules have something to do for a take or a recover.
-struct Hooked<K: Kind> {
+struct RulesInForce<K: Kind> {
     rules: K::Rules,
     /// A copy of theirs, which spares a take a look at them.
     duties: Duties,
@@ -49,22 +49,27 @@ impl<K: Kind> Stack<K> {
             low: 0,
             hits: 0,
             timers: 0,
-            hooked: None,
+            in_force: None,
             label,
         }
     }
 
     #[inline]
     pub fn rules(&self) -> Option<&K::Rules> {
-        self.hooked.as_ref().map(|hooked| &hooked.rules)
+        self.in_force.as_ref().map(|in_force| &in_force.rules)
     }
 
     /// The caller must keep another pointer to the old rules, so that this runs no destructor of theirs.
     pub fn set_rules(&mut self, rules: Option<&K::Rules>) {
-        let weights = self.hooked.take().map(|old| old.weights).unwrap_or_default();
+        let weights = self.in_force.take().map(|old| old.weights).unwrap_or_default();
         let rules = rules.filter(|rules| rules.duties.delay_a_take() || rules.duties.judges);
-        self.hooked = rules.map(|it| {
-            Box::new(Hooked { rules: it.clone(), duties: it.duties, loans: Vec::new(), weights })
+        self.in_force = rules.map(|it| {
+            Box::new(RulesInForce {
+                rules: it.clone(),
+                duties: it.duties,
+                loans: Vec::new(),
+                weights,
+            })
         });
     }
 
@@ -89,15 +94,15 @@ impl<K: Kind> Stack<K> {
 
     #[inline]
     pub fn delays_takes(&self) -> bool {
-        matches!(&self.hooked, Some(hooked) if hooked.duties.delay_a_take())
+        matches!(&self.in_force, Some(in_force) if in_force.duties.delay_a_take())
     }
 
     /// Returns the loan for an item that has just come into use.
     #[inline]
     pub fn lend(&mut self) -> Option<K::Rules> {
-        let Some(hooked) = &mut self.hooked else { return None };
-        let loan = if K::IS_SHARED { None } else { hooked.loans.pop() };
-        Some(loan.unwrap_or_else(|| hooked.rules.clone()))
+        let Some(in_force) = &mut self.in_force else { return None };
+        let loan = if K::IS_SHARED { None } else { in_force.loans.pop() };
+        Some(loan.unwrap_or_else(|| in_force.rules.clone()))
     }
 
     /// Tells whether an item that is in use may be pushed, and that would not allocate.
@@ -119,12 +124,12 @@ impl<K: Kind> Stack<K> {
     pub fn push(&mut self, item: K::Item, bytes: usize, loan: Option<K::Rules>) {
         let height = self.items.len();
         self.push_bare(item);
-        let Some(hooked) = &mut self.hooked else { return };
+        let Some(in_force) = &mut self.in_force else { return };
         if !K::IS_SHARED {
-            hooked.loans.push(loan.unwrap_or_else(|| hooked.rules.clone()));
+            in_force.loans.push(loan.unwrap_or_else(|| in_force.rules.clone()));
         }
-        if hooked.duties.has_weigh {
-            hooked.weights.push(height, bytes);
+        if in_force.duties.has_weigh {
+            in_force.weights.push(height, bytes);
         }
     }
 
@@ -135,10 +140,10 @@ impl<K: Kind> Stack<K> {
         items: Vec<K::Item>,
         bytes: impl Iterator<Item = usize>,
     ) {
-        if let Some(hooked) = &mut self.hooked {
-            hooked.weights.replace(depth..depth, self.items.len(), bytes);
+        if let Some(in_force) = &mut self.in_force {
+            in_force.weights.replace(depth..depth, self.items.len(), bytes);
             if !K::IS_SHARED {
-                hooked.loans.extend(items.iter().map(|_| hooked.rules.clone()));
+                in_force.loans.extend(items.iter().map(|_| in_force.rules.clone()));
             }
         }
         self.items.splice(depth..depth, items);
@@ -148,27 +153,27 @@ impl<K: Kind> Stack<K> {
 
     pub fn weights(&self) -> &Weights {
         static NONE: Weights = Weights::NONE;
-        self.hooked.as_ref().map_or(&NONE, |hooked| &hooked.weights)
+        self.in_force.as_ref().map_or(&NONE, |in_force| &in_force.weights)
     }
 
     pub fn set_weight(&mut self, at: usize, bytes: usize) {
-        if let Some(hooked) = &mut self.hooked {
-            hooked.weights.replace(at..at + 1, self.items.len(), [bytes].into_iter());
+        if let Some(in_force) = &mut self.in_force {
+            in_force.weights.replace(at..at + 1, self.items.len(), [bytes].into_iter());
         }
     }
 
     /// Forgets the weights and loans of the items at `places`, which the caller then takes out.
     pub fn forget(&mut self, places: Range<usize>) {
-        if let Some(hooked) = &mut self.hooked {
-            hooked.loans.truncate(self.items.len() - places.len());
-            hooked.weights.remove(places, self.items.len());
+        if let Some(in_force) = &mut self.in_force {
+            in_force.loans.truncate(self.items.len() - places.len());
+            in_force.weights.remove(places, self.items.len());
         }
     }
 
     /// Moves the items at `places` to the top of another stack with the same rules.
     #[inline(never)]
     pub fn pass(&mut self, places: Range<usize>, to: &mut Self) {
-        if let (Some(ours), Some(theirs)) = (&mut self.hooked, &mut to.hooked) {
+        if let (Some(ours), Some(theirs)) = (&mut self.in_force, &mut to.in_force) {
             let rest = ours.loans.len().saturating_sub(places.len());
             theirs.loans.extend(ours.loans.drain(rest..));
             if ours.duties.has_weigh {
@@ -184,9 +189,9 @@ impl<K: Kind> Stack<K> {
     pub fn shrink(&mut self) {
         let len = self.items.len();
         self.items.shrink_to(2 * len);
-        if let Some(hooked) = &mut self.hooked {
-            hooked.loans.shrink_to(2 * len);
-            hooked.weights.shrink_to(len);
+        if let Some(in_force) = &mut self.in_force {
+            in_force.loans.shrink_to(2 * len);
+            in_force.weights.shrink_to(len);
         }
     }
 }
