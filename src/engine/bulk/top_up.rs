@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::warmers;
-use crate::engine::hooks::{Verdict, examine};
+use crate::engine::hooks::{Past, Verdict, examine};
 use crate::engine::lifecycle::{BySign, ItemKind, destroy, is_trait, signs, traits};
 use crate::engine::registry::{HASHER, Hold, Key, Ticket, Watcher};
 use crate::engine::storage::{Load, Pool};
@@ -193,7 +193,12 @@ impl<H: ItemKind> TopUp<H> {
                 if let Some(newer) = pool.stack.rules_due(rules) {
                     drop(pool);
                     let verdict = (newer.hooks.linked.catch_up)(
-                        &newer, rules, &mut item, verdict, false, panics,
+                        &newer,
+                        rules,
+                        &mut item,
+                        verdict,
+                        Past::NeverUsed,
+                        panics,
                     );
                     return self.act(verdict, Some(&newer), class, item, panics);
                 }

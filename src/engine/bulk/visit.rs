@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::clear::apply_cap;
-use crate::engine::hooks::Verdict;
+use crate::engine::hooks::{Past, Verdict};
 use crate::engine::lifecycle::{Evicted, ItemKind};
 use crate::engine::marked::Life;
 use crate::engine::registry::Hold;
@@ -31,7 +31,7 @@ struct Note {
     /// As it was at the start. User code can get hold of any item, not only the one that it is shown.
     life: Life,
     is_unneeded: bool,
-    is_fresh: bool,
+    past: Past,
     is_refused: bool,
 }
 
@@ -62,7 +62,7 @@ impl<H: ItemKind> Visit<H> {
             bytes: weights.of(at),
             life: H::life(item),
             is_unneeded: at < pool.books.unneeded,
-            is_fresh: at < pool.books.fresh,
+            past: if at < pool.books.fresh { Past::NeverUsed } else { Past::Used },
             is_refused: false,
         };
         let notes = pool.stack.items[places.clone()].iter().zip(places.clone()).map(note).collect();
@@ -136,7 +136,7 @@ impl<H: ItemKind> Visit<H> {
             pool.books.unneeded += kept.iter().filter(|note| note.is_unneeded).count();
         }
         if pool.books.fresh >= depth {
-            let fresh = kept.iter().take_while(|note| note.is_fresh).count();
+            let fresh = kept.iter().take_while(|note| note.past == Past::NeverUsed).count();
             pool.books.fresh = fresh + if fresh == count { pool.books.fresh } else { depth };
         }
         pool.insert(depth, self.items, kept.iter().map(|note| note.bytes));
@@ -161,7 +161,7 @@ impl<H: ItemKind> Visit<H> {
                 earlier,
                 item,
                 Verdict::Fit { bytes: note.bytes },
-                !note.is_fresh,
+                note.past,
                 panics,
             ) {
                 Verdict::Fit { bytes } => note.bytes = bytes,

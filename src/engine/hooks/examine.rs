@@ -1,6 +1,6 @@
 //! What a pool's rules do to an item for a take, a recover and a destruction.
 
-use super::linked::SetUp;
+use super::linked::{Past, SetUp};
 use super::set::Hooked;
 use super::settings::Step;
 use super::verdict::Verdict;
@@ -98,13 +98,13 @@ pub fn catch_up<H: Hooked>(
     earlier: Option<&H::Rules>,
     item: &mut H::Item,
     verdict: Verdict,
-    is_used: bool,
+    past: Past,
     panics: &mut Panics,
 ) -> Verdict {
     let Some(owed) = rules.hooks.added_since(earlier) else { return verdict };
     let owed = owed.into_rules(Label::blank());
     with::<H>(item, panics, |item, _| {
-        if is_used {
+        if past == Past::Used {
             run::<H>(&owed, item, Step::Recover);
         }
         if owed.duties.has_weigh { owed.hooks.vet(item) } else { verdict }

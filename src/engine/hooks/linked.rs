@@ -15,7 +15,7 @@ pub struct Linked<H: Marked> {
     pub judge: fn(H::Rules, JudgedFor<'_, H>, Ticket<H>, H::Item) -> Recovered,
     pub on_destroy: fn(&H::Rules, &mut H::Item),
     pub catch_up:
-        fn(&H::Rules, Option<&H::Rules>, &mut H::Item, Verdict, bool, &mut Panics) -> Verdict,
+        fn(&H::Rules, Option<&H::Rules>, &mut H::Item, Verdict, Past, &mut Panics) -> Verdict,
     /// Passes on the hooks of a trait's pool to the new, empty pool of a class.
     pub inherit: fn(&H::Ptr),
     /// The same for a class that has just got the trait, and may have idle items. This runs user code.
@@ -64,4 +64,11 @@ pub enum Came {
         has_set_peak: bool,
     },
     FromFactory,
+}
+
+/// Whether any take has had an item. One that none has is owed no recover hook.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Past {
+    Used,
+    NeverUsed,
 }

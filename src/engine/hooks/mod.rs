@@ -8,7 +8,7 @@ mod set;
 pub mod settings;
 mod verdict;
 
-pub use linked::{Came, Found, JudgedFor, Linked, Runs, SetUp};
+pub use linked::{Came, Found, JudgedFor, Linked, Past, Runs, SetUp};
 pub use set::{Hooked, Hooks};
 pub use settings::{Closures, Rule, Step};
 pub use verdict::Verdict;

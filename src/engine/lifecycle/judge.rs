@@ -6,7 +6,7 @@ use super::file::{Filed, file, room};
 use super::kind::ItemKind;
 use super::recover::to_pool;
 use super::traits::within_caps;
-use crate::engine::hooks::{JudgedFor, Verdict, examine};
+use crate::engine::hooks::{JudgedFor, Past, Verdict, examine};
 use crate::engine::registry::{Entered, Key, Ticket, Ticketed};
 use crate::engine::storage::Departure;
 use crate::engine::util::chain;
@@ -84,7 +84,7 @@ fn act<H: ItemKind>(
         Filed::Unjudged(mut ticketed, newer) => {
             let item = &mut ticketed.item;
             let mut verdict =
-                examine::catch_up::<H>(&newer, Some(&rules), item, verdict, true, panics);
+                examine::catch_up::<H>(&newer, Some(&rules), item, verdict, Past::Used, panics);
             if turn == Turn::First && matches!(verdict, Verdict::Fit { .. }) {
                 verdict = examine::check::<H>(&newer, item, panics);
             }
